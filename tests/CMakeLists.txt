@@ -1,0 +1,17 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# boxen_add_test(name SOURCES files... [LIBRARIES targets...]): a GoogleTest program with the oracle and the generators.
+function(boxen_add_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
+    add_executable(${name} ${test_SOURCES})
+    target_link_libraries(${name} PRIVATE ${test_LIBRARIES} boxen_test_support GTest::gtest_main)
+    boxen_warnings(${name})
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
+
+add_subdirectory(support)
+
+if(TARGET boxen::boxen AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/library/CMakeLists.txt)
+    add_subdirectory(library)
+endif()

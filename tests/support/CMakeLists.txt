@@ -1,0 +1,18 @@
+find_path(GMP_INCLUDE_DIR gmpxx.h REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
+
+add_library(boxen_test_support STATIC
+    describe.cpp
+    generator.cpp
+    oracle_measures.cpp
+    oracle_overlap.cpp
+    oracle_paths.cpp
+    oracle_validity.cpp
+    rational.cpp)
+target_include_directories(boxen_test_support PUBLIC ..)
+target_include_directories(boxen_test_support SYSTEM PRIVATE ${GMP_INCLUDE_DIR})
+target_link_libraries(boxen_test_support PUBLIC boxen::core PRIVATE ${GMP_LIBRARY})
+# Strict arithmetic whatever the build's flags. Optimised, so that it calls no small inline function of which the
+# linker could pick a test's -ffast-math copy.
+target_compile_options(boxen_test_support PRIVATE -O1 -fno-fast-math -ffp-contract=off)
+boxen_warnings(boxen_test_support)

@@ -1,0 +1,77 @@
+#include <algorithm>
+
+#include "support/oracle.hpp"
+
+namespace boxen::oracle {
+namespace {
+
+using namespace test;
+
+/// True if some real number lies from low to high.
+template <class T>
+bool spans_a_real(T low, T high) {
+    return !is_not_a_number(low) && !is_not_a_number(high) &&
+           std::max(ordinal(low), -ordinal(largest<T>)) <= std::min(ordinal(high), ordinal(largest<T>));
+}
+
+template <class T>
+bool valid(const Vec3<T>& v) {
+    return is_finite_number(v.x) && is_finite_number(v.y) && is_finite_number(v.z);
+}
+
+template <class T>
+bool valid(const Box<T>& box) {
+    return spans_a_real(box.min.x, box.max.x) && spans_a_real(box.min.y, box.max.y) &&
+           spans_a_real(box.min.z, box.max.z);
+}
+
+template <class T>
+bool valid(const Ray<T>& ray) {
+    return valid(ray.origin) && valid(ray.direction) && spans_a_real(ray.t_min, ray.t_max);
+}
+
+template <class T>
+bool valid(const Segment<T>& segment) {
+    return valid(segment.a) && valid(segment.b);
+}
+
+template <class T>
+bool valid(const Plane<T>& plane) {
+    return valid(plane.normal) && is_finite_number(plane.offset);
+}
+
+template <class T>
+bool valid(const Sphere<T>& sphere) {
+    return valid(sphere.center) && spans_a_real(T{0}, sphere.radius);
+}
+
+template <class T>
+bool valid(const Triangle<T>& triangle) {
+    return valid(triangle.a) && valid(triangle.b) && valid(triangle.c);
+}
+
+template <class T>
+bool valid(const Frustum<T>& frustum) {
+    return std::all_of(frustum.planes.begin(), frustum.planes.end(), [](const Plane<T>& p) { return valid(p); });
+}
+
+}  // namespace
+
+template <class Shape>
+bool is_valid(const Shape& shape) {
+    return valid(shape);
+}
+
+#define BOXEN_INSTANTIATE(Shape)                 \
+    template bool is_valid(const Shape<float>&); \
+    template bool is_valid(const Shape<double>&);
+BOXEN_INSTANTIATE(Vec3)
+BOXEN_INSTANTIATE(Box)
+BOXEN_INSTANTIATE(Ray)
+BOXEN_INSTANTIATE(Segment)
+BOXEN_INSTANTIATE(Plane)
+BOXEN_INSTANTIATE(Sphere)
+BOXEN_INSTANTIATE(Triangle)
+BOXEN_INSTANTIATE(Frustum)
+
+}  // namespace boxen::oracle

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <gmpxx.h>
+
+#include <array>
+#include <vector>
+
+#include "support/oracle.hpp"
+
+// The oracle's arithmetic. Private to the support library, so that no test has to compile GMP's templates.
+namespace boxen::oracle {
+
+using Rational = mpq_class;
+using Point = std::array<Rational, 3>;
+
+Rational power_of_two(long exponent);
+
+/// Stands for an infinite bound. It lies beyond every point where three planes with coefficients of type T meet (by
+/// Cramer's rule, 6 (largest / least)^3), so cutting a box off there changes no answer.
+template <class T>
+const Rational& beyond();
+
+/// The value of x, which is not NaN; an infinity gives beyond<T>().
+template <class T>
+Rational rational(T x);
+
+template <class T>
+Point rational(const Vec3<T>& v) {
+    return {rational(v.x), rational(v.y), rational(v.z)};
+}
+
+template <class T>
+Exact<T> rounded(const Rational& value);
+
+template <class T>
+ExactPoint<T> rounded(const Point& p) {
+    return {rounded<T>(p[0]), rounded<T>(p[1]), rounded<T>(p[2])};
+}
+
+template <class T>
+Exact<T> rounded_root(const Rational& square);
+
+/// origin + t * direction
+Point along(const Point& origin, const Point& direction, const Rational& t);
+Point difference(const Point& a, const Point& b);
+Rational inner_product(const Point& a, const Point& b);
+
+/// A box that is not empty.
+struct Block {
+    Point low;
+    Point high;
+
+    [[nodiscard]] bool holds(const Point& p) const;
+    [[nodiscard]] std::vector<Point> corners() const;
+};
+
+template <class T>
+Block rational(const Box<T>& box) {
+    return {rational(box.min), rational(box.max)};
+}
+
+}  // namespace boxen::oracle
