@@ -1,0 +1,20 @@
+# The peers are tuned for this CPU and boxen is not. They form a shared library that exports its entry points alone,
+# so the linker cannot hand boxen's loops a tuned copy of an inline function.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(PEERS REQUIRED bullet eigen3 fcl gmp Imath libhwy mpfr)
+find_package(embree 3 REQUIRED)
+
+set(tuned_sources boost_rtree.cpp bullet.cpp cgal.cpp embree.cpp header_tests.cpp vector_baselines.cpp)
+# FCL's code is in its own library, whose Eigen alignment must not change. The textbook rays get the flags of
+# boxen's loops, as their table compares methods.
+add_library(boxen_bench_peers SHARED ${tuned_sources} fcl.cpp textbook_rays.cpp)
+set_property(SOURCE ${tuned_sources} APPEND PROPERTY COMPILE_OPTIONS -march=native)
+set_property(SOURCE cgal.cpp APPEND PROPERTY COMPILE_OPTIONS -frounding-math)
+target_compile_definitions(boxen_bench_peers PRIVATE NDEBUG BOOST_ALLOW_DEPRECATED_HEADERS CGAL_NO_GMPXX)
+target_compile_features(boxen_bench_peers PUBLIC cxx_std_20)
+target_compile_options(boxen_bench_peers PRIVATE -fno-semantic-interposition)
+target_include_directories(boxen_bench_peers SYSTEM PRIVATE ${PEERS_INCLUDE_DIRS})
+target_link_libraries(boxen_bench_peers PRIVATE embree ${PEERS_LINK_LIBRARIES})
+target_link_options(boxen_bench_peers PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+set_target_properties(boxen_bench_peers PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
+boxen_warnings(boxen_bench_peers)

@@ -1,0 +1,131 @@
+// The libraries and baselines that boxen is measured against, behind plain types, so that neither side sees the
+// other's headers or compiler flags.
+//
+// Each function does its set-up at once and returns a Pass, which owns its data and does only the work to be timed.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace boxen::bench::peers {
+
+using Point = std::array<float, 3>;
+using Triangle = std::array<Point, 3>;
+using Frustum = std::array<std::array<float, 4>, 6>;
+using Face = std::array<std::uint32_t, 3>;
+struct Box {
+    Point min, max;
+};
+struct Ray {
+    Point origin, direction;
+    float t_min, t_max;
+};
+struct Sphere {
+    Point center;
+    float radius;
+};
+using Boxes = std::vector<Box>;
+using Rays = std::vector<Ray>;
+struct Mesh {
+    std::vector<Point> vertices;
+    std::vector<Face> faces;
+};
+
+/// Runs every query once and writes one answer for each.
+using Pass = std::function<void(double* answers)>;
+/// Runs every query once and writes a bit for each box, query after query.
+using MaskPass = std::function<void(std::uint64_t* words)>;
+
+/// The answer for a ray that hits nothing.
+constexpr double miss = -1;
+
+// One test in a plain loop. The answer is the number of boxes met.
+Pass bullet_ray_loop(const Boxes& boxes, const Rays& rays);
+Pass imath_ray_loop(const Boxes& boxes, const Rays& rays);
+Pass six_face_loop(const Boxes& boxes, const Rays& rays);
+Pass min_max_loop(const Boxes& boxes, const Rays& rays);
+Pass eigen_box_loop(const Boxes& boxes, const Boxes& queries);
+Pass branch_free_box_loop(const Boxes& boxes, const Boxes& queries);
+Pass imath_sphere_loop(const Boxes& boxes, const std::vector<Sphere>& spheres);
+Pass cglm_frustum_loop(const Boxes& boxes, const std::vector<Frustum>& frusta);
+Pass bullet_triangle_loop(const Boxes& boxes, const std::vector<Triangle>& triangles);
+
+/// The slab test on the widest vectors of this CPU, with no care for rounding. Takes a multiple of 64 boxes.
+MaskPass vector_slab_masks(const Boxes& boxes, const Rays& rays);
+/// Reads every number once, in place, and answers with their sum.
+Pass plain_read(std::span<const float> numbers);
+
+// Trees over boxes. A first hit's answer is its t, a box query's the sum of index + 1 over the boxes met, and a
+// nearest query's the distance. A build has no answer.
+enum class Casting { single, packets_of_16 };
+Pass embree_tree_build(const Boxes& boxes);
+Pass embree_tree_first_hits(const Boxes& boxes, const Rays& rays, Casting casting);
+Pass embree_box_queries(const Boxes& boxes, const Boxes& queries);
+Pass embree_nearest(const Boxes& boxes, const std::vector<Point>& points);
+Pass boost_box_queries(const Boxes& boxes, const Boxes& queries, std::size_t node_entries);
+Pass boost_nearest(const Boxes& boxes, const std::vector<Point>& points, std::size_t node_entries);
+std::size_t embree_tree_bytes(const Boxes& boxes);
+
+// All overlapping pairs, build included. The pairs are stored, in any order, and answered by summarize_pairs.
+using Pairs = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
+Pass embree_pairs(const Boxes& boxes);
+Pass cgal_pairs(const Boxes& boxes);
+Pass fcl_pairs(const Boxes& boxes);
+
+/// Writes two answers: the number of pairs and the sum of their indices.
+inline void summarize_pairs(const Pairs& pairs, double* answers) {
+    std::uint64_t sum = 0;
+    for (const auto& [i, j] : pairs) sum += i + j;
+    answers[0] = static_cast<double>(pairs.size());
+    answers[1] = static_cast<double>(sum);
+}
+
+// Meshes. An any-hit's answer is 1 or `miss`.
+enum class Traversal { standard, robust };
+Pass embree_mesh_build(const Mesh& mesh);
+Pass embree_mesh_first_hits(const Mesh& mesh, const Rays& rays, Traversal traversal, Casting casting);
+Pass embree_mesh_any_hits(const Mesh& mesh, const Rays& rays);
+Pass cgal_mesh_any_hits(const Mesh& mesh, const Rays& rays);
+std::size_t embree_mesh_bytes(const Mesh& mesh);
+
+/// Boxes that fly straight and bounce off the walls of the unit cube.
+struct Swarm {
+    /// A tenth of the boxes move in each frame, so in this many frames every box moves once.
+    static constexpr std::uint32_t frames = 10;
+
+    Boxes boxes;
+    std::vector<Point> velocities;
+
+    void move(std::size_t i) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            float& step = velocities[i][axis];
+            if (step > 0 ? boxes[i].min[axis] > 1 : boxes[i].max[axis] < 0) step = -step;
+            boxes[i].min[axis] += step;
+            boxes[i].max[axis] += step;
+        }
+    }
+
+    /// In each frame, calls update(i) for every box that moves, and then stores query(i) for the same boxes.
+    template <class Update, class Query>
+    void play(Update update, Query query, double* answers) {
+        const auto count = static_cast<std::uint32_t>(boxes.size());
+        for (std::uint32_t frame = 0; frame < frames; ++frame) {
+            for (std::uint32_t i = frame; i < count; i += frames) {
+                move(i);
+                update(i);
+            }
+            for (std::uint32_t i = frame; i < count; i += frames) answers[i] = query(i);
+        }
+    }
+};
+
+/// With `stretched` leaves, each is drawn out along its velocity, as Bullet's own broad phase does.
+enum class Leaves { tight, stretched };
+Pass bullet_moving(const Swarm& swarm, Leaves leaves);
+
+}  // namespace boxen::bench::peers
