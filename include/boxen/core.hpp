@@ -1,0 +1,25 @@
+#pragma once
+
+// The header-only core: shapes, and exact tests of one box against one shape. It needs the standard library alone.
+
+#include "boxen/core/bounds.hpp"
+#include "boxen/core/box.hpp"
+#include "boxen/core/distance.hpp"
+#include "boxen/core/frustum.hpp"
+#include "boxen/core/frustum_tests.hpp"
+#include "boxen/core/line.hpp"
+#include "boxen/core/line_tests.hpp"
+#include "boxen/core/mat4.hpp"
+#include "boxen/core/overlap.hpp"
+#include "boxen/core/plane.hpp"
+#include "boxen/core/point_view.hpp"
+#include "boxen/core/prepared_ray.hpp"
+#include "boxen/core/ray.hpp"
+#include "boxen/core/segment.hpp"
+#include "boxen/core/slope_ray.hpp"
+#include "boxen/core/sphere.hpp"
+#include "boxen/core/sweep.hpp"
+#include "boxen/core/to_string.hpp"
+#include "boxen/core/transform.hpp"
+#include "boxen/core/triangle.hpp"
+#include "boxen/core/vec3.hpp"

@@ -1,0 +1,171 @@
+#pragma once
+
+// bounds_of for points, boxes, the caller's types, and ranges of them. Each other shape has its own, beside it.
+
+#include <initializer_list>
+#include <iterator>
+
+#include "boxen/core/transform.hpp"
+
+namespace boxen {
+
+/// Specialise this, with `static Box<T> bounds(const X&)`, for a type that cannot be given a member `bounds()`.
+template <class X>
+struct bounds_traits {};
+
+namespace detail {
+
+template <class B>
+concept AnyBox = std::same_as<std::remove_cvref_t<B>, Boxf> || std::same_as<std::remove_cvref_t<B>, Boxd>;
+
+template <class X>
+concept HasBoundsTraits = AnyBox<decltype(bounds_traits<X>::bounds(std::declval<const X&>()))>;
+
+template <class X>
+concept HasBoundsMember = AnyBox<decltype(std::declval<const X&>().bounds())>;
+
+template <class V>
+struct Coordinate {
+    using Type = std::remove_cvref_t<decltype(std::declval<const V&>()[0])>;
+};
+template <HasXyz V>
+struct Coordinate<V> {
+    using Type = std::remove_cvref_t<decltype(V::x)>;
+};
+
+/// float for a point of floats, else double.
+template <class V>
+using RealFor =
+    std::conditional_t<std::same_as<typename Coordinate<std::remove_cvref_t<V>>::Type, float>, float, double>;
+
+template <class Range>
+using ElementOf = std::remove_cvref_t<decltype(*std::begin(std::declval<Range&>()))>;
+
+}  // namespace detail
+
+inline namespace BOXEN_ABI {
+
+/// The box of one point (empty if that is not finite), of a box, or of a type with `bounds()` or `bounds_traits`.
+template <class X>
+requires detail::HasBoundsTraits<X> || detail::HasBoundsMember<X> || detail::AnyBox<X> || PointLike<X>
+[[nodiscard]] constexpr auto bounds_of(const X& x) {
+    if constexpr (detail::HasBoundsTraits<X>) {
+        return bounds_traits<X>::bounds(x);
+    } else if constexpr (detail::HasBoundsMember<X>) {
+        return x.bounds();
+    } else if constexpr (detail::AnyBox<X>) {
+        return x;
+    } else {
+        return Box<detail::RealFor<X>>::from_point(Vec3<detail::RealFor<X>>::from(x));
+    }
+}
+
+}  // namespace BOXEN_ABI
+
+/// One thing that has a box: a point, box, segment, sphere or triangle, or a type with `bounds()` or `bounds_traits`.
+template <class X>
+concept Bounded = detail::AnyBox<decltype(bounds_of(std::declval<const X&>()))>;
+
+template <class Range>
+concept BoundedRange = Bounded<detail::ElementOf<Range>>;
+
+namespace detail {
+
+template <Bounded X>
+using BoxFor = decltype(bounds_of(std::declval<const X&>()));
+
+template <class X>
+concept DeclaresBounds = HasBoundsTraits<std::remove_cvref_t<X>> || HasBoundsMember<std::remove_cvref_t<X>>;
+
+inline namespace BOXEN_ABI {
+
+/// The bounds of a point's image, in the wider of the two types.
+template <PointLike V, Real T>
+auto image_bounds(const V& point, const Mat4<T>& matrix) {
+    using Wide = std::common_type_t<RealFor<V>, T>;
+    if constexpr (std::same_as<Wide, T>) {
+        return Box<T>::from_point(transformed(Vec3<T>::from(point), matrix));
+    } else {
+        Mat4<Wide> wide;
+        for (int i = 0; i < 16; ++i) wide(i / 4, i % 4) = matrix(i / 4, i % 4);
+        return image_bounds(point, wide);
+    }
+}
+
+/// Merges box_of(element) over a range.
+template <class Range, class BoxOf>
+constexpr auto merge_all(Range& range, const BoxOf& box_of) {
+    decltype(box_of(*std::begin(range))) box;
+    for (const auto& element : range) box.merge(box_of(element));
+    return box;
+}
+
+/// points(index) for a callback, else points[index], checked against the size if there is one.
+template <class Points, class I>
+constexpr decltype(auto) point_at(Points& points, I index) {
+    if constexpr (requires { points[0]; }) {
+        if constexpr (requires { std::size(points); }) {
+            if (static_cast<std::size_t>(index) >= static_cast<std::size_t>(std::size(points))) {
+                fail<std::out_of_range>("boxen: bounds_of_indexed has an index past the last point");
+            }
+        }
+        return points[static_cast<std::size_t>(index)];
+    } else {
+        return points(index);
+    }
+}
+
+template <class Indices, class Points, class BoxOf>
+constexpr auto merge_indexed(Indices& indices, Points& points, const BoxOf& box_of) {
+    return merge_all(indices, [&](std::integral auto index) {
+        using Result = decltype(box_of(point_at(points, index)));
+        return std::cmp_less(+index, 0) ? Result{} : box_of(point_at(points, index));
+    });
+}
+
+}  // namespace BOXEN_ABI
+}  // namespace detail
+
+inline namespace BOXEN_ABI {
+
+/// The smallest box around a range of Bounded things. Points that are not finite are skipped.
+template <BoundedRange Range>
+requires(!detail::DeclaresBounds<Range>) [[nodiscard]] constexpr auto bounds_of(Range&& range) {
+    return detail::merge_all(range, [](const auto& x) { return bounds_of(x); });
+}
+
+template <Bounded X>
+[[nodiscard]] constexpr auto bounds_of(std::initializer_list<X> list) {
+    return detail::merge_all(list, [](const X& x) { return bounds_of(x); });
+}
+
+/// The bounds of transformed(point, matrix) over a range of points. Images that are not finite are skipped.
+template <class Range, Real T>
+requires PointLike<detail::ElementOf<Range>>
+[[nodiscard]] auto bounds_of(Range&& points, const Mat4<T>& matrix) {
+    return detail::merge_all(points, [&](const auto& point) { return detail::image_bounds(point, matrix); });
+}
+
+/// The bounds of get(0) to get(count - 1).
+template <std::integral Count, std::invocable<Count> Get>
+[[nodiscard]] constexpr auto bounds_of(Count count, Get&& get) {
+    decltype(bounds_of(get(count))) box;
+    for (Count i = 0; i < count; ++i) box.merge(bounds_of(get(i)));
+    return box;
+}
+
+/// The bounds of the points that the indices name; negative ones are skipped. `points` is indexed or called. An index
+/// past its size throws std::out_of_range.
+template <class Indices = std::initializer_list<int>, class Points>
+[[nodiscard]] constexpr auto bounds_of_indexed(Indices&& indices, Points&& points) {
+    return detail::merge_indexed(indices, points, [](const auto& x) { return bounds_of(x); });
+}
+
+template <class Indices = std::initializer_list<int>, class Points, Real T>
+[[nodiscard]] auto bounds_of_indexed(Indices&& indices, Points&& points, const Mat4<T>& matrix) {
+    return detail::merge_indexed(indices, points,
+                                 [&](const auto& point) { return detail::image_bounds(point, matrix); });
+}
+
+}  // namespace BOXEN_ABI
+}  // namespace boxen

@@ -1,0 +1,169 @@
+#pragma once
+
+// The exact stage for lines, and the numbers reported for a hit. The line is valid and the box is not empty.
+
+#include <optional>
+
+#include "boxen/core/detail/slabs.hpp"
+#include "boxen/core/distance.hpp"
+#include "boxen/detail/crossing.hpp"
+
+namespace boxen::detail::inline BOXEN_ABI {
+
+inline constexpr int no_axis = -1;
+
+/// Where a line enters or leaves a box: on a face of `axis`, or else at an end of its own range, which may be endless.
+template <Real T>
+struct Gate {
+    Crossing<T> crossing;
+    int axis = no_axis;
+    bool is_finite = false;
+};
+
+template <Real T>
+BOXEN_HOT Gate<T> range_end(const T& t) noexcept {
+    return {{pin(t), 0, 1, 0}, no_axis, is_finite(t)};
+}
+
+template <Real T>
+BOXEN_HOT bool moves_along(const Line<T>& line, int axis) noexcept {
+    return line.head[axis] != line.tail[axis];
+}
+
+template <Real T>
+BOXEN_HOT T bound_met(const Box<T>& box, const Line<T>& line, int axis, bool entering) noexcept {
+    return (line.head[axis] > line.tail[axis]) == entering ? box.min[axis] : box.max[axis];
+}
+
+/// Not finite if the line never crosses that face.
+template <Real T>
+BOXEN_HOT Gate<T> face_gate(const Box<T>& box, const Line<T>& line, int axis, bool entering) noexcept {
+    const T bound = bound_met(box, line, axis, entering);
+    return {make_crossing(bound, line.origin[axis], line.head[axis], line.tail[axis]), axis,
+            moves_along(line, axis) && is_finite(bound)};
+}
+
+/// The latest of the line's start and its entries into the slabs. Ties go to the start, then to the lowest axis.
+template <Real T>
+Gate<T> entry_gate(const Box<T>& box, const Line<T>& line) noexcept {
+    Gate<T> latest = range_end(line.t_min);
+    for (int axis = 0; axis < 3; ++axis) {
+        const Gate<T> face = face_gate(box, line, axis, true);
+        if (face.is_finite && (!latest.is_finite || compare(face.crossing, latest.crossing) > 0)) latest = face;
+    }
+    return latest;
+}
+
+/// The earliest of the line's exits from the slabs and its end. Ties go to the lowest axis, then to the end.
+template <Real T>
+Gate<T> exit_gate(const Box<T>& box, const Line<T>& line) noexcept {
+    Gate<T> earliest = range_end(line.t_max);
+    for (int axis = 2; axis >= 0; --axis) {
+        const Gate<T> face = face_gate(box, line, axis, false);
+        if (face.is_finite && (!earliest.is_finite || compare(face.crossing, earliest.crossing) <= 0)) earliest = face;
+    }
+    return earliest;
+}
+
+template <Real T>
+BOXEN_OUTLINED bool passes_through(const Box<T>& box, const Line<T>& line) noexcept {
+    for (int axis = 0; axis < 3; ++axis) {
+        const T origin = line.origin[axis];
+        if (!moves_along(line, axis) && (origin < box.min[axis] || origin > box.max[axis])) return false;
+    }
+    const Gate<T> entry = entry_gate(box, line);
+    const Gate<T> exit = exit_gate(box, line);
+    return !entry.is_finite || !exit.is_finite || entry.axis == exit.axis ||
+           compare(entry.crossing, exit.crossing) <= 0;
+}
+
+template <Real T>
+BOXEN_HOT double face_time(const Box<T>& box, const Line<T>& line, int axis, bool entering) noexcept {
+    return time_of(bound_met(box, line, axis, entering), line.origin[axis], line.head[axis], line.tail[axis]);
+}
+
+/// The reported t of an entrance. It is the greatest of three monotonic roundings, so a box inside another never gets a
+/// lower one, and a tree can prune by it.
+template <Real T>
+BOXEN_HOT T entry_time(const Box<T>& box, const Line<T>& line) noexcept {
+    const T t_min = pin(line.t_min);
+    double latest = widen(t_min);
+    BOXEN_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+        if (moves_along(line, axis)) latest = greater(face_time(box, line, axis, true), latest);
+    }
+    const T t = lesser(narrow<T>(latest), pin(line.t_max));
+    // Rounding can carry a face's time just past a start that is not 0.
+    if (t_min != 0 && t > t_min && t <= above(t_min, tiny<T>, false)) [[unlikely]] {
+        if (entry_gate(box, line).axis == no_axis) return t_min;
+    }
+    return t;
+}
+
+/// The reported t of an exit, for a line that enters at `t_enter`.
+template <Real T>
+T exit_time(const Box<T>& box, const Line<T>& line, T t_enter) noexcept {
+    double earliest = widen(line.t_max);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (moves_along(line, axis)) earliest = lesser(face_time(box, line, axis, false), earliest);
+    }
+    return greater(narrow<T>(earliest), t_enter);
+}
+
+/// The hit at a gate, to be reported at `t`. Its point is finite and in the box, and on the gate's face if it has one.
+template <Real T>
+Hit<T> hit_at(const Box<T>& box, const Line<T>& line, const Gate<T>& gate, bool entering, T t) noexcept {
+    Hit<T> hit{t, line.origin, {}};
+    const double time = time_of(gate.crossing);
+    BOXEN_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+        if (!moves_along(line, axis)) continue;
+        const bool rises = line.head[axis] > line.tail[axis];
+        T position = rises ? -largest<T> : largest<T>;
+        if (gate.is_finite) {
+            position = position_at(gate.crossing, time, line.origin[axis], line.head[axis], line.tail[axis]);
+            if (!is_finite(position)) position = position < 0 ? -largest<T> : largest<T>;
+        }
+        const bool is_face = axis == gate.axis;
+        hit.point[axis] =
+            is_face ? bound_met(box, line, axis, entering) : clamp(position, box.min[axis], box.max[axis]);
+        hit.normal[axis] = !is_face ? T{0} : rises == entering ? T{-1} : T{1};
+    }
+    return hit;
+}
+
+/// The entrance of a line that meets the box, given its entry_time.
+template <Real T>
+Hit<T> entry_hit(const Box<T>& box, const Line<T>& line, T t) noexcept {
+    return hit_at(box, line, entry_gate(box, line), true, t);
+}
+
+/// The first point on a face, for a line that meets the box.
+template <Real T>
+std::optional<Hit<T>> first_on_surface(const Box<T>& box, const Line<T>& line) noexcept {
+    const Gate<T> entry = entry_gate(box, line);
+    const T t_enter = entry_time(box, line);
+    if (entry.axis != no_axis) return hit_at(box, line, entry, true, t_enter);
+    // The start is in the box. It may lie on a face that the line crosses, or on one that it runs along.
+    for (int axis = 0; axis < 3 && entry.is_finite; ++axis) {
+        for (const bool entering : {true, false}) {
+            const Gate<T> face = face_gate(box, line, axis, entering);
+            if (face.is_finite && compare(face.crossing, entry.crossing) == 0) {
+                return hit_at(box, line, face, entering, t_enter);
+            }
+        }
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        const T origin = line.origin[axis];
+        if (!moves_along(line, axis) && (origin == box.min[axis] || origin == box.max[axis])) {
+            Hit<T> hit = hit_at(box, line, entry, true, t_enter);
+            hit.normal[axis] = origin == box.min[axis] ? T{-1} : T{1};
+            return hit;
+        }
+    }
+    const Gate<T> exit = exit_gate(box, line);
+    if (exit.axis == no_axis) return std::nullopt;
+    return hit_at(box, line, exit, false, exit_time(box, line, t_enter));
+}
+
+}  // namespace boxen::detail::inline BOXEN_ABI

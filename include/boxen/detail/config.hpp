@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cfloat>
+
+#if defined(FLT_EVAL_METHOD) && (FLT_EVAL_METHOD == 2 || FLT_EVAL_METHOD < 0)
+#error "boxen cannot be exact with x87 excess precision (-mfpmath=387): compile with -msse2 -mfpmath=sse"
+#endif
+#if defined(_M_FP_FAST) && !defined(__clang__)
+#error "boxen cannot be exact under /fp:fast: compile the files that include it with /fp:precise"
+#endif
+
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+#define BOXEN_FINITE_MATH 1
+#else
+#define BOXEN_FINITE_MATH 0
+#endif
+
+// The linker keeps one copy of each inline function, whatever flags it was compiled with. So that a caller's copy
+// never replaces the library's, nor a -ffast-math copy a strict one, each kind of build has its own symbols: free
+// functions stand in `inline namespace BOXEN_ABI`, and members of shared types carry BOXEN_INLINE.
+#if defined(BOXEN_BUILDING_LIBRARY)
+#define BOXEN_ABI in_library
+#define BOXEN_ABI_TAG "in_library"
+#elif BOXEN_FINITE_MATH
+#define BOXEN_ABI in_fast_math
+#define BOXEN_ABI_TAG "in_fast_math"
+#else
+#define BOXEN_ABI in_caller
+#define BOXEN_ABI_TAG "in_caller"
+#endif
+
+#if defined(__GNUC__) || defined(__clang__)
+#define BOXEN_INLINE [[gnu::abi_tag(BOXEN_ABI_TAG)]]
+#define BOXEN_HOT [[gnu::always_inline]] inline
+#define BOXEN_OUTLINED [[gnu::noinline, gnu::pure]]
+#define BOXEN_UNROLL _Pragma("GCC unroll 8")
+#else
+#define BOXEN_INLINE
+#define BOXEN_HOT inline
+#define BOXEN_OUTLINED
+#define BOXEN_UNROLL
+#endif

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <type_traits>
+
+#include "boxen/detail/config.hpp"
+
+namespace boxen::detail {
+
+/// Carries a function object into the compiled library without allocating. The object must outlive it.
+template <class Signature>
+class FunctionRef;
+
+template <class Result, class... Args>
+class FunctionRef<Result(Args...)> {
+public:
+    template <class F>
+    requires(!std::is_same_v<F, FunctionRef>) &&
+        std::is_invocable_r_v<Result, const F&, Args...> BOXEN_INLINE FunctionRef(const F& f) noexcept
+        : object_(&f),
+    call_([](const void* object, Args... args) -> Result { return (*static_cast<const F*>(object))(args...); }) {}
+
+    BOXEN_INLINE Result operator()(Args... args) const { return call_(object_, args...); }
+
+private:
+    const void* object_;
+    Result (*call_)(const void*, Args...);
+};
+
+inline namespace BOXEN_ABI {
+
+/// Calls a visitor, which may return false to stop, or nothing.
+template <class F, class... Args>
+bool goes_on(F& f, Args... args) {
+    if constexpr (std::is_void_v<decltype(f(args...))>) {
+        f(args...);
+        return true;
+    } else {
+        return static_cast<bool>(f(args...));
+    }
+}
+
+}  // namespace BOXEN_ABI
+}  // namespace boxen::detail
