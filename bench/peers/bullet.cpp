@@ -41,7 +41,7 @@ PreparedTriangle prepared_triangle(const Triangle& triangle) {
     const btVector3 a = vector_of(triangle[0]);
     const btVector3 b = vector_of(triangle[1]);
     const btVector3 c = vector_of(triangle[2]);
-    const btVector3 normal = (b - a).cross(c - a);
+    const btVector3 normal = (b - a).cross(c - a).safeNormalize();
     return {a, b, c, {normal.x(), normal.y(), normal.z(), normal.dot(a)}, btAABB(a, b, c)};
 }
 

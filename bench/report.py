@@ -1,0 +1,224 @@
+"""Turns the JSON output of boxen_bench into Markdown tables of medians and ratios, and into a chart."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import math
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from html import escape
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+TIE = 1.1  # Times closer than this are within the noise of a shared machine.
+
+TITLES = {
+    "single": "One test in a plain loop over 4,096 boxes",
+    "mask": "BoxArray, 4,096 boxes",
+    "bounds": "bounds_of_batch",
+    "methods": "Five ways to test a ray",
+    "tree": "BoxTree",
+    "churn": "Queries after each of 100,000 boxes has moved a hundred times",
+    "scale": "BoxTree by size",
+    "lattice": "BoxTree on 64 x 64 x 64 cubes that touch",
+    "mesh": "Mesh",
+    "voxelize": "Voxels, by cells on the longest axis",
+    "double": "double against float",
+    "threads": "Two threads against one",
+    "memory": "Memory",
+    "wrong": "Wrong answers on hard cases",
+    "leaks": "Rays from inside the closed bunny that miss it",
+}
+
+
+@dataclass
+class Entry:
+    """One contestant of one row, with all its rounds."""
+
+    name: str
+    rounds: list[dict[str, Any]] = field(default_factory=list)
+
+    def __getitem__(self, counter: str) -> Any:
+        return self.rounds[-1].get(counter)
+
+    @property
+    def nanoseconds(self) -> float:
+        return float(median(run["real_time"] / run["items"] for run in self.rounds))
+
+    def __str__(self) -> str:
+        if self["figure"] is None:
+            differing = f" ({self['differing']:,.0f} of {self['cases']:,.0f} differ)" if self["differing"] else ""
+            return duration(self.nanoseconds) + differing
+        if self["cases"]:
+            return f"{self['figure']:,.0f} ({self['figure'] / self['cases']:.1%})" if self["figure"] else "0"
+        return f"{self['figure']:.1f}"
+
+
+Rows = dict[str, list[Entry]]
+
+
+@dataclass
+class Comparison:
+    """A row's subject beside the fastest of the peers that share a target."""
+
+    subject: Entry
+    peer: Entry
+
+    @property
+    def speed_up(self) -> float:
+        return self.peer.nanoseconds / self.subject.nanoseconds
+
+    def cells(self) -> list[str]:
+        target = self.peer["target"]
+        verdict = "met" if self.speed_up >= target else "tie" if self.speed_up * TIE >= target else "**not met**"
+        if target < 1:
+            ratio, goal = f"{1 / self.speed_up:.2f}x the cost", f"at most {1 / target:.3g}x"
+        else:
+            ratio, goal = f"{self.speed_up:.2f}x as fast", f"at least {target:.3g}x"
+        return [str(self.subject), f"{self.peer.name}: {self.peer}", ratio, goal, verdict]
+
+
+def duration(nanoseconds: float) -> str:
+    for unit, size in (("s", 1e9), ("ms", 1e6), ("µs", 1e3)):
+        if nanoseconds >= 0.9995 * size:
+            return f"{nanoseconds / size:.3g} {unit}"
+    return f"{nanoseconds:.3g} ns"
+
+
+def read_groups(runs: list[dict[str, Any]]) -> dict[str, Rows]:
+    """The rows, by the first part of their names."""
+    rows: dict[str, dict[str, Entry]] = defaultdict(dict)
+    for run in runs:
+        row, name = re.split("/(?:min_time|iterations):", run["name"])[0].split(":")
+        rows[row].setdefault(name, Entry(name)).rounds.append(run)
+    groups: dict[str, Rows] = {group: {} for group in TITLES}
+    for row, entries in rows.items():
+        groups[row.split("/")[0]][row] = list(entries.values())
+    return {group: members for group, members in groups.items() if members}
+
+
+def comparisons(entries: list[Entry]) -> list[Comparison]:
+    if entries[0]["place"] != 0:
+        return []
+    fastest_last = sorted((entry for entry in entries if entry["target"]), key=lambda entry: -entry.nanoseconds)
+    by_target = {entry["target"]: entry for entry in fastest_last}
+    return [Comparison(entries[0], peer) for peer in by_target.values()]
+
+
+def table(header: list[str], lines: list[list[str]]) -> str:
+    """A Markdown table that also lines up in a terminal. Empty columns are left out."""
+    columns = [column for column in zip(header, *lines) if any(column[1:])]
+    widths = [max(map(len, column)) for column in columns]
+    padded = [[cell.ljust(width) for cell, width in zip(line, widths)] for line in zip(*columns)]
+    padded.insert(1, ["-" * width for width in widths])
+    return "\n".join("| " + " | ".join(line) + " |" for line in padded)
+
+
+def ratio_table(rows: Rows) -> str:
+    lines = []
+    for row, entries in rows.items():
+        judged = comparisons(entries)
+        shown = [entries[0], *(comparison.peer for comparison in judged)]
+        others = "; ".join(f"{entry.name}: {entry}" for entry in entries if entry not in shown)
+        for cells in [comparison.cells() for comparison in judged] or [[str(entries[0]), "", "", "", ""]]:
+            lines.append([row, entries[0]["label"], *cells, others])
+            others = ""
+    subject = next(iter(rows.values()))[0].name
+    return table(["Row", "Time per", subject, "Peer", "Ratio", "Target", "Result", "Also"], lines)
+
+
+def side_by_side_tables(rows: Rows) -> list[str]:
+    """One table for each set of contestants."""
+    lines: dict[tuple[str, ...], list[list[str]]] = defaultdict(list)
+    for row, entries in rows.items():
+        first = entries[0]
+        if first["figure"] is None:
+            unit = f"time per {first['label']}"
+        else:
+            unit = first["label"] + (f" of {first['cases']:,.0f}" if first["cases"] else "")
+        verdict = ["", ""]
+        if first["limit"] is not None:
+            verdict = [f"at most {first['limit']:g}", "met" if first["figure"] <= first["limit"] else "**not met**"]
+        lines[tuple(entry.name for entry in entries)].append([row, unit, *map(str, entries), *verdict])
+    return [table(["Row", "Unit", *names, "Target", "Result"], body) for names, body in lines.items()]
+
+
+def markdown(groups: dict[str, Rows], machine: str) -> str:
+    parts = [
+        f"{machine}. Medians of interleaved rounds, in `float` on one thread unless a row says otherwise.\n"
+        'A "tie" is within 10% of its target. "Differ" counts the queries answered otherwise than by boxen.'
+    ]
+    for group, rows in groups.items():
+        has_targets = any(comparisons(entries) for entries in rows.values())
+        parts.append(f"### {TITLES[group]}")
+        parts += [ratio_table(rows)] if has_targets else side_by_side_tables(rows)
+    return "\n\n".join(parts) + "\n"
+
+
+def chart(groups: dict[str, Rows], machine: str) -> str:
+    """A bar for each comparison with another library, on a logarithmic axis, with a tick at its target."""
+    bars = [
+        (row, comparison)
+        for rows in groups.values()
+        for row, entries in rows.items()
+        for comparison in comparisons(entries)
+        if not comparison.peer.name.startswith("boxen")
+    ]
+    top, pitch, width = 84, 20, 900
+    bottom = top + pitch * len(bars)
+
+    def x(ratio: float) -> int:
+        return round(490 + 70 * math.log2(min(max(ratio, 0.25), 32)))
+
+    def text(left: int, y: int, words: str, style: str = "") -> str:
+        return f'<text x="{left}" y="{y}" {style}>{escape(words)}</text>'
+
+    def line(left: int, y1: int, y2: int, colour: str, thickness: int = 1) -> str:
+        return f'<path d="M{left} {y1}V{y2}" stroke="{colour}" stroke-width="{thickness}"/>'
+
+    shapes = [
+        '<rect width="100%" height="100%" fill="white"/>',
+        text(16, 26, "How many times as fast boxen is as each peer", 'font-size="17" font-weight="bold"'),
+        text(16, 46, f"{machine}. A black tick marks the target.", 'fill="#666"'),
+    ]
+    for ratio in (0.25, 0.5, 1, 2, 4, 8, 16, 32):
+        shapes.append(line(x(ratio), top - 4, bottom, "#888" if ratio == 1 else "#e4e4e4"))
+        shapes.append(text(x(ratio), top - 10, f"{ratio:g}x", 'text-anchor="middle" fill="#666"'))
+    for i, (row, comparison) in enumerate(bars):
+        y, ratio, target = top + pitch * i, comparison.speed_up, comparison.peer["target"]
+        left, right = sorted((x(1), x(ratio)))
+        colour = "#2f7fc1" if ratio >= target else "#e08a2e"
+        shapes += [
+            text(16, y + 14, row),
+            text(210, y + 14, comparison.peer.name, 'fill="#666"'),
+            f'<rect x="{left}" y="{y + 4}" width="{max(right - left, 1)}" height="12" fill="{colour}"/>',
+            line(x(target), y + 2, y + 18, "black", 2),
+            text(width - 12, y + 14, f"{ratio:.2f}x", 'text-anchor="end"'),
+        ]
+    size = f'width="{width}" height="{bottom + 16}" viewBox="0 0 {width} {bottom + 16}"'
+    opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="12">'
+    return "\n".join([opening, *shapes, "</svg>\n"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", type=Path, help="the file that boxen_bench wrote for --benchmark_out")
+    parser.add_argument("--save", type=Path, metavar="DIR", help="also write benchmark.md and benchmark.svg there")
+    args = parser.parse_args()
+
+    results = json.loads(args.results.read_text(encoding="utf-8"))
+    machine = "{cpu}, {simd_target}, {compiler}".format_map({"cpu": "Unnamed CPU", **results["context"]})
+    groups = read_groups(results["benchmarks"])
+    tables = markdown(groups, machine)
+    print(tables, end="")
+    if args.save:
+        args.save.mkdir(parents=True, exist_ok=True)
+        (args.save / "benchmark.md").write_text(tables, encoding="utf-8")
+        (args.save / "benchmark.svg").write_text(chart(groups, machine), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,78 @@
+// The groups of rows, and the kinds of work that several of them share.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "conversions.hpp"
+#include "harness.hpp"
+#include "workloads.hpp"
+
+namespace boxen::bench {
+
+void add_scan_rows();
+void add_wrong_answer_rows();
+void add_tree_rows();
+void add_mesh_rows();
+
+/// For a t or a distance in float, which a peer rounds otherwise than boxen.
+constexpr Rules distances{.tolerance = 1e-3};
+/// For passes of a second or so.
+constexpr Rules long_passes{.rounds = 3};
+
+/// Boxen's side of a pass, with one answer for each query.
+template <class Query, class Answer>
+Work answer_each(std::vector<Query> queries, Answer answer) {
+    const std::size_t count = queries.size();
+    return {count, count, peers::answering(std::move(queries), std::move(answer))};
+}
+
+/// A peer's side, where make_pass takes the queries as plain shapes.
+template <class Query, class MakePass>
+Work peer_answers(const std::vector<Query>& queries, MakePass make_pass) {
+    return {queries.size(), queries.size(), make_pass(plain(queries))};
+}
+
+template <class AnyHit>
+double t_of(const std::optional<AnyHit>& hit) {
+    return hit ? hit->t : peers::miss;
+}
+
+/// A call of first_hit for each ray, on a tree or a mesh.
+template <class Scene, class T>
+Work first_hit_each(Scene scene, std::vector<Ray<T>> rays) {
+    return answer_each(std::move(rays),
+                       [scene = std::move(scene)](const Ray<T>& ray) { return t_of(scene.first_hit(ray)); });
+}
+
+/// One call of first_hits for all the rays.
+template <class Scene>
+Work first_hits_at_once(Scene scene, Rays rays, unsigned threads) {
+    const auto hits = std::make_shared<std::vector<decltype(scene.first_hit(rays[0]))>>(rays.size());
+    return {hits->size(), hits->size(),
+            [scene = std::move(scene), rays = std::move(rays), hits, threads](double*) {
+                scene.first_hits(rays, std::span(*hits), threads);
+            },
+            [hits](double* answers) {
+                for (const auto& hit : *hits) *answers++ = t_of(hit);
+            }};
+}
+
+/// Sets work(2) against work(1).
+inline void add_thread_row(const std::string& name, const std::string& item,
+                           const std::function<Work(unsigned)>& work) {
+    add_row("threads/" + name, item,
+            {{"boxen, two threads", [=] { return work(2); }},
+             {"boxen, one thread", [=] { return work(1); }, times_as_fast(1.7)}});
+}
+
+inline void add_double_row(const std::string& name, const std::string& item, std::function<Work()> in_double,
+                           std::function<Work()> in_float, Rules rules = {}) {
+    add_row(
+        "double/" + name, item,
+        {{"boxen, double", std::move(in_double)}, {"boxen, float", std::move(in_float), at_most_times_the_cost(2.2)}},
+        rules);
+}
+
+}  // namespace boxen::bench

@@ -1,0 +1,249 @@
+// BoxTree: still, moving, at several sizes and on a lattice.
+#include <boxen/boxen.hpp>
+
+#include <map>
+
+#include "rows.hpp"
+
+namespace boxen::bench {
+namespace {
+
+using Tree = BoxTree<float>;
+using peers::Casting;
+
+constexpr std::size_t query_count = 1 << 16;
+constexpr std::size_t moving_count = 100'000;
+
+double index_sum(const Tree& tree, const Boxf& query) {
+    std::uint64_t sum = 0;
+    tree.for_each(query, [&](Index i) { sum += i + 1; });
+    return static_cast<double>(sum);
+}
+
+Work build(Boxes boxes, unsigned threads = 1) {
+    return {1, 1, [boxes = std::move(boxes), threads](double* answers) {
+                *answers = static_cast<double>(Tree(boxes, threads).size());
+            }};
+}
+
+Work pairs_with_build(Boxes boxes) {
+    return {1, 2,
+            [boxes = std::move(boxes)](double* answers) { peers::summarize_pairs(Tree(boxes).pairs(), answers); }};
+}
+
+Work box_queries(Tree tree, const Boxes& stored) {
+    return answer_each(boxes_like(stored, query_count),
+                       [tree = std::move(tree)](const Boxf& query) { return index_sum(tree, query); });
+}
+
+Work nearest_queries(Tree tree, const Boxes& stored) {
+    return answer_each(random_points(bounds_of(stored), query_count),
+                       [tree = std::move(tree)](const Vec3f& point) { return tree.nearest(point).front().distance; });
+}
+
+Work random_ray_queries(Tree tree, const Boxes& stored) {
+    return first_hit_each(std::move(tree), rays_named("random", bounds_of(stored)));
+}
+
+struct Query {
+    const char* name;
+    Work (*work)(Tree, const Boxes&);
+};
+constexpr std::array<Query, 3> query_kinds{
+    {{"first_hit", random_ray_queries}, {"box", box_queries}, {"nearest", nearest_queries}}};
+
+Work embree_first_hits(const Boxes& boxes, const Rays& rays, Casting casting = Casting::single) {
+    return peer_answers(rays,
+                        [&](const auto& all) { return peers::embree_tree_first_hits(plain(boxes), all, casting); });
+}
+
+void add_first_hit_rows(const std::string& data, const std::string& kind) {
+    const auto rays = [=] { return rays_named(kind, bounds_of(boxes_named(data))); };
+    const auto single = [=] { return first_hit_each(Tree(boxes_named(data)), rays()); };
+    const auto batch = [=](unsigned threads) { return first_hits_at_once(Tree(boxes_named(data)), rays(), threads); };
+    const auto embree = [=](Casting casting) {
+        return [=] { return embree_first_hits(boxes_named(data), rays(), casting); };
+    };
+
+    std::vector<Contestant> contestants{{"boxen", single},
+                                        {"Embree", embree(Casting::single), times_as_fast(1.5)},
+                                        {"boxen, first_hits", [=] { return batch(1); }}};
+    if (kind == "camera") contestants.push_back({"Embree, packets of 16", embree(Casting::packets_of_16)});
+    const std::string name = "tree/first_hit/" + data + "/" + kind;
+    add_row(name, "ray", contestants, distances);
+    add_double_row(
+        name, "ray", [=] { return first_hit_each(BoxTree<double>(widened(boxes_named(data))), widened(rays())); },
+        single, distances);
+    if (kind == "random") add_thread_row("tree/first_hits/" + data, "ray", batch);
+}
+
+// The target is set by the best of Embree and Boost's two node sizes.
+template <class MakeQueries, class Embree, class Boost>
+void add_query_row(const Query& query, const std::string& data, MakeQueries make_queries, Embree embree, Boost boost,
+                   Rules rules) {
+    const auto peer = [=](const char* name, auto make_pass, auto... options) {
+        const auto prepare = [=] {
+            const Boxes& boxes = boxes_named(data);
+            return peer_answers(make_queries(boxes),
+                                [&](const auto& all) { return make_pass(plain(boxes), all, options...); });
+        };
+        return Contestant{name, prepare, times_as_fast(2)};
+    };
+    add_row(std::string("tree/") + query.name + "/" + data, "query",
+            {{"boxen", [=] { return query.work(Tree(boxes_named(data)), boxes_named(data)); }},
+             peer("Embree", embree),
+             peer("Boost, 8 a node", boost, 8U),
+             peer("Boost, 16 a node", boost, 16U)},
+            rules);
+}
+
+void add_still_rows(const std::string& data) {
+    const auto peer = [=](peers::Pass (*make_pass)(const peers::Boxes&), std::size_t answers) {
+        return [=] { return Work{1, answers, make_pass(plain(boxes_named(data)))}; };
+    };
+    add_row("tree/build/" + data, "build",
+            {{"boxen", [=] { return build(boxes_named(data)); }},
+             {"Embree", peer(peers::embree_tree_build, 0), times_as_fast(2)}});
+    add_thread_row("tree/build/" + data, "build", [=](unsigned threads) { return build(boxes_named(data), threads); });
+
+    add_first_hit_rows(data, "camera");
+    add_first_hit_rows(data, "random");
+    add_query_row({"box", box_queries}, data, [](const Boxes& stored) { return boxes_like(stored, query_count); },
+                  peers::embree_box_queries, peers::boost_box_queries, {});
+    add_query_row(
+        {"nearest", nearest_queries}, data,
+        [](const Boxes& stored) { return random_points(bounds_of(stored), query_count); }, peers::embree_nearest,
+        peers::boost_nearest, distances);
+
+    add_row("tree/pairs/" + data, "search, build included",
+            {{"boxen", [=] { return pairs_with_build(boxes_named(data)); }},
+             {"Embree", peer(peers::embree_pairs, 2), times_as_fast(2)},
+             {"CGAL", peer(peers::cgal_pairs, 2)},
+             {"FCL", peer(peers::fcl_pairs, 2)}},
+            long_passes);
+    add_thread_row("tree/pairs/" + data, "search", [=](unsigned threads) {
+        return Work{1, 2, [tree = Tree(boxes_named(data)), threads](double* answers) {
+                        peers::summarize_pairs(tree.pairs(threads), answers);
+                    }};
+    });
+
+    const auto per_box = [=](std::size_t bytes) {
+        return Figure{static_cast<double>(bytes) / static_cast<double>(boxes_named(data).size())};
+    };
+    add_figures("memory/tree/" + data, "bytes a box", 64,
+                {{"boxen", [=] { return per_box(Tree(boxes_named(data)).memory_bytes()); }},
+                 {"Embree", [=] { return per_box(peers::embree_tree_bytes(plain(boxes_named(data)))); }}});
+}
+
+Boxes boxes_of(const peers::Swarm& flying) {
+    return peers::converted(flying.boxes, [](const peers::Box& box) { return std::bit_cast<Boxf>(box); });
+}
+
+peers::Pass boxen_moving(const peers::Swarm& start) {
+    return [flying = start, tree = Tree(boxes_of(start))](double* answers) mutable {
+        const auto box = [&](Index i) { return std::bit_cast<Boxf>(flying.boxes[i]); };
+        flying.play([&](Index i) { tree.update(i, box(i)); }, [&](Index i) { return index_sum(tree, box(i)); },
+                    answers);
+    };
+}
+
+void add_moving_row() {
+    // A fresh tree would flatter whoever puts its upkeep off, so every box moves a few times first.
+    const auto in_flight = [](const peers::Pass& pass) {
+        std::vector<double> ignored(moving_count);
+        for (int moves = 0; moves < 4; ++moves) pass(ignored.data());
+        return Work{moving_count, moving_count, pass};
+    };
+    const auto bullet = [=](peers::Leaves leaves) {
+        return [=] { return in_flight(peers::bullet_moving(swarm(moving_count), leaves)); };
+    };
+    add_row("tree/moving", "update and query",
+            {{"boxen", [=] { return in_flight(boxen_moving(swarm(moving_count))); }},
+             {"Bullet", bullet(peers::Leaves::tight), times_as_fast(1.5)},
+             {"Bullet, stretched leaves", bullet(peers::Leaves::stretched), times_as_fast(1.5)}});
+}
+
+struct Churned {
+    Tree tree;
+    Boxes boxes;
+};
+
+// A tree whose every box has moved a hundred times, told by "update" or by "refit".
+const Churned& churned_by(const std::string& verb) {
+    static std::map<std::string, Churned> trees;
+    if (!trees.contains(verb)) {
+        peers::Swarm flying = swarm(moving_count);
+        Tree tree(boxes_of(flying));
+        const bool one_by_one = verb == "update";
+        for (int moves = 0; moves < 100; ++moves) {
+            for (Index i = 0; i < moving_count; ++i) {
+                flying.move(i);
+                if (one_by_one) tree.update(i, std::bit_cast<Boxf>(flying.boxes[i]));
+            }
+            if (!one_by_one) tree.refit(boxes_of(flying));
+        }
+        trees.emplace(verb, Churned{std::move(tree), boxes_of(flying)});
+    }
+    return trees.at(verb);
+}
+
+void add_churn_row(const std::string& verb, const Query& query) {
+    add_row("churn/" + verb + "/" + query.name, "query",
+            {{"boxen, after 100 moves", [=] { return query.work(churned_by(verb).tree, churned_by(verb).boxes); }},
+             {"boxen, fresh tree", [=] { return query.work(Tree(churned_by(verb).boxes), churned_by(verb).boxes); },
+              at_most_times_the_cost(1.5)}});
+}
+
+void add_scale_rows() {
+    const auto add = [](const std::string& name, const std::string& item, const std::function<Work(Boxes)>& work) {
+        const auto of = [=](std::size_t count) { return [=] { return work(random_boxes(count)); }; };
+        add_row("scale/" + name, item,
+                {{"1e5 boxes", of(100'000)}, {"1e6 boxes", of(1'000'000)}, {"1e7 boxes", of(10'000'000)}},
+                {.rounds = 3, .same_answers = false});
+    };
+    add("build", "build", [](Boxes boxes) { return build(std::move(boxes)); });
+    add("pairs", "search, build included", pairs_with_build);
+    for (const Query& query : query_kinds) {
+        add(query.name, "query", [=](const Boxes& boxes) { return query.work(Tree(boxes, 0), boxes); });
+    }
+}
+
+// Rays along faces and edges tie at every step, which has slowed other trees down by hundreds of times.
+void add_lattice_rows() {
+    constexpr int side = 64;
+    const auto add = [](const std::string& name, const std::string& item,
+                        const std::function<Work(Boxes, Rays)>& work) {
+        const auto with = [=](auto make_rays, auto... options) {
+            return [=] {
+                const Boxes boxes = lattice_boxes(side);
+                return work(boxes, make_rays(bounds_of(boxes).expanded(side / 8.0F), 1 << 12, options...));
+            };
+        };
+        add_row("lattice/" + name, item,
+                {{"random rays", with(random_rays)},
+                 {"integer rays", with(lattice_rays, 0.0F)},
+                 {"axis-parallel rays", with(lattice_rays, 1.0F)}},
+                {.same_answers = false});
+    };
+    add("first_hit", "ray", [](const Boxes& boxes, const Rays& rays) { return first_hit_each(Tree(boxes), rays); });
+    add("first_hit by Embree", "ray",
+        [](const Boxes& boxes, const Rays& rays) { return embree_first_hits(boxes, rays); });
+    add("count", "ray", [](const Boxes& boxes, const Rays& rays) {
+        return answer_each(rays, [tree = Tree(boxes)](const Rayf& ray) { return tree.count(ray); });
+    });
+}
+
+}  // namespace
+
+void add_tree_rows() {
+    add_still_rows("random");
+    add_still_rows("bunny");
+    add_moving_row();
+    for (const char* verb : {"update", "refit"}) {
+        for (const Query& query : query_kinds) add_churn_row(verb, query);
+    }
+    add_scale_rows();
+    add_lattice_rows();
+}
+
+}  // namespace boxen::bench
