@@ -10,7 +10,13 @@ function(boxen_add_test name)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
+# For the oracle: strict arithmetic whatever the build's flags. Optimised, so that it calls no small inline function of
+# which the linker could pick a test's -ffast-math copy.
+set(BOXEN_STRICT_ARITHMETIC -O1 -fno-fast-math -ffp-contract=off)
+
 add_subdirectory(support)
+add_subdirectory(core)
+add_subdirectory(flags)
 
 if(TARGET boxen::boxen AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/library/CMakeLists.txt)
     add_subdirectory(library)

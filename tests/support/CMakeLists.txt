@@ -3,6 +3,7 @@ find_library(GMP_LIBRARY gmp REQUIRED)
 
 add_library(boxen_test_support STATIC
     describe.cpp
+    flush_to_zero.cpp
     generator.cpp
     oracle_measures.cpp
     oracle_overlap.cpp
@@ -12,7 +13,5 @@ add_library(boxen_test_support STATIC
 target_include_directories(boxen_test_support PUBLIC ..)
 target_include_directories(boxen_test_support SYSTEM PRIVATE ${GMP_INCLUDE_DIR})
 target_link_libraries(boxen_test_support PUBLIC boxen::core PRIVATE ${GMP_LIBRARY})
-# Strict arithmetic whatever the build's flags. Optimised, so that it calls no small inline function of which the
-# linker could pick a test's -ffast-math copy.
-target_compile_options(boxen_test_support PRIVATE -O1 -fno-fast-math -ffp-contract=off)
+target_compile_options(boxen_test_support PRIVATE ${BOXEN_STRICT_ARITHMETIC})
 boxen_warnings(boxen_test_support)

@@ -107,6 +107,7 @@ T Generator<T>::number(int exponent) {
     T x = 4 * uniform();
     if (grain_ == Grain::small_integers) x = std::trunc(x);
     if (grain_ == Grain::wide_integers) x = std::ldexp(std::trunc(std::ldexp(x, wide_bits_ - 2)), 2 - wide_bits_);
+    if (family_ == Family::huge && exponent >= top_exponent<T> && one_in(4)) return std::copysign(largest<T>, x);
     if (family_ == Family::mixed && one_in(2)) exponent = one_in(2) ? any_exponent() : integer(-digits<T>, digits<T>);
     return saturated<T>(std::ldexp(static_cast<long double>(x), exponent));
 }
@@ -232,7 +233,7 @@ Ray<T> Generator<T>::ray_through(const Vec3<T>& aim) {
     Vec3<T> direction = one_in(40) ? Vec3<T>{0, 0, 0} : step();
     Vec3<T> origin = moved(aim, direction, -arrival);
     if (one_in(3)) {
-        origin = anywhere();
+        origin = one_in(4) ? Vec3<T>{0, 0, 0} : anywhere();
         if (arrival == 0) arrival = 1;
         direction = moved(Vec3<T>{0, 0, 0}, moved(aim, origin, -1), 1.0L / arrival);
     }

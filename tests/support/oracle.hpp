@@ -41,7 +41,7 @@ struct ExactHit {
     Exact<T> t;
     ExactPoint<T> point;
     Vec3<T> normal;
-    bool at_start;  ///< At the start of the path, where no face need be crossed and `normal` is of the lowest touched.
+    bool at_start;
 };
 
 template <class T>

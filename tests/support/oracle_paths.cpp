@@ -48,14 +48,17 @@ struct Face {
     int sign = 0;  ///< 0 for no face.
 };
 
-enum class Passage { inward, outward, any };
+enum class Passage { inward, outward, either, none };
 
 /// The face of the lowest axis on which p lies, among those that the direction passes in the given sense.
 Face face_at(const Block& block, const Point& p, const Point& direction, Passage passage) {
     for (int axis = 0; axis < 3; ++axis) {
-        for (const int sign : {-1, 1}) {
-            const int heading = sign * sgn(direction[axis]);
-            const bool passes = passage == Passage::any || heading == (passage == Passage::outward ? 1 : -1);
+        const int met_first = direction[axis] < 0 ? 1 : -1;
+        for (const int sign : {met_first, -met_first}) {
+            const Passage here = direction[axis] == 0 ? Passage::none
+                                 : sign == met_first  ? Passage::inward
+                                                      : Passage::outward;
+            const bool passes = here == passage || (passage == Passage::either && here != Passage::none);
             if (passes && p[axis] == (sign < 0 ? block.low : block.high)[axis]) return {axis, sign};
         }
     }
@@ -100,7 +103,7 @@ std::optional<Visit> visit_of(const Box<T>& box, const Path& path) {
 }
 
 bool holds_strictly(const Block& block, const Point& p) {
-    return block.holds(p) && face_at(block, p, {}, Passage::any).sign == 0;
+    return block.holds(p) && face_at(block, p, {}, Passage::none).sign == 0;
 }
 
 /// Solves three equations, each three coefficients and a right side, by Gauss-Jordan elimination.
@@ -139,7 +142,9 @@ template <class T, template <class> class Path>
 std::optional<ExactHit<T>> surface_hit(const Box<T>& box, const Path<T>& path) {
     const auto visit = visit_of(box, path);
     if (!visit) return std::nullopt;
-    const Face first = visit->face(visit->first, visit->first == visit->course.start ? Passage::any : Passage::inward);
+    const bool starts_inside = visit->first == visit->course.start;
+    Face first = visit->face(visit->first, starts_inside ? Passage::either : Passage::inward);
+    if (first.sign == 0) first = visit->face(visit->first, Passage::none);
     if (first.sign != 0) return visit->template hit<T>(visit->first, first);
     const Face last = visit->face(visit->last, Passage::outward);
     if (last.sign != 0) return visit->template hit<T>(visit->last, last);

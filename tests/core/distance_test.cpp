@@ -1,0 +1,34 @@
+#include <stdexcept>
+
+#include "core/testing.hpp"
+
+namespace boxen::test {
+namespace {
+
+TEST_FLOAT_AND_DOUBLE(Distance, ToAPointAndToABox) {
+    EXPECT_EQ(closest_point(unit_box<T>, {4, 0.5, -4}), (Vec3<T>{1, 0.5, 0}));
+    EXPECT_EQ(distance(unit_box<T>, {4, 0.5, -4}), 5);
+    EXPECT_EQ(distance_squared(unit_box<T>, {4, 0.5, -4}), 25);
+    EXPECT_EQ(distance(unit_box<T>, {0.5, 0.5, 0.5}), 0);
+    EXPECT_EQ(distance(unit_box<T>, unit_box<T>.translated({3, -4, 7})), 7);
+    EXPECT_EQ(distance_squared(unit_box<T>, unit_box<T>.translated({3, -4, 7})), 49);
+}
+
+TEST_FLOAT_AND_DOUBLE(Distance, AnEmptyBoxIsInfinitelyFarAndHasNoClosestPoint) {
+    for (const Box<T>& empty : empty_boxes<T>) {
+        EXPECT_EQ(distance(empty, {0, 0, 0}), infinity<T>);
+        EXPECT_EQ(distance_squared(Box<T>::everything(), empty), infinity<T>);
+        EXPECT_THROW((void)closest_point(empty, {0, 0, 0}), std::domain_error);
+    }
+}
+
+TEST(Distance, ADoublePointStaysDoubleBesideAFloatBox) {
+    const Vec3d point{0.1, 1 + 0x1p-40, 0.3};
+    static_assert(std::is_same_v<decltype(closest_point(unit_box<float>, point)), Vec3d>);
+    EXPECT_EQ(closest_point(unit_box<float>, point), (Vec3d{0.1, 1, 0.3}));
+    EXPECT_EQ(distance(unit_box<float>, point), 0x1p-40);
+    EXPECT_EQ(distance_squared(unit_box<float>, point), 0x1p-80);
+}
+
+}  // namespace
+}  // namespace boxen::test
