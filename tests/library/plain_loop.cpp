@@ -1,0 +1,223 @@
+#include "library/plain_loop.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "support/describe.hpp"
+
+namespace boxen::test {
+namespace {
+
+template <class T>
+using BoxTest = std::function<bool(const Box<T>&)>;
+
+bool is_kept(Index index) {
+    return index % 3 != 0;
+}
+
+template <class T>
+Indices passing(const Boxes<T>& boxes, const BoxTest<T>& test) {
+    Indices found;
+    for (Index i = 0; i < boxes.size(); ++i) {
+        if (test(boxes[i])) found.push_back(i);
+    }
+    return found;
+}
+
+template <class T, class Line>
+std::vector<BoxHit<T>> plain_hits(const Boxes<T>& boxes, const Line& line) {
+    std::vector<BoxHit<T>> hits;
+    for (Index i = 0; i < boxes.size(); ++i) {
+        if (const auto hit = entrance(boxes[i], line)) hits.push_back({i, hit->t, hit->point, hit->normal});
+    }
+    std::stable_sort(hits.begin(), hits.end(), [](const auto& a, const auto& b) { return a.t < b.t; });
+    return hits;
+}
+
+template <class T>
+std::optional<BoxHit<T>> first_of(const std::vector<BoxHit<T>>& hits, bool kept_only) {
+    for (const BoxHit<T>& hit : hits) {
+        if (!kept_only || is_kept(hit.index)) return hit;
+    }
+    return std::nullopt;
+}
+
+template <class T>
+void expect_mask(const BoxArray<T>& array, const detail::Query<T>& shape, const Indices& expected) {
+    std::vector<std::uint64_t> words((array.size() + 63) / 64, ~std::uint64_t{0});
+    std::vector<std::uint64_t> expected_words(words.size());
+    for (const Index i : expected) expected_words[i / 64] |= std::uint64_t{1} << (i % 64);
+    array.mask(shape, words);
+    EXPECT_EQ(words, expected_words);
+}
+
+template <class T, template <class> class Container>
+void expect_found(const Container<T>& container, const detail::Query<T>& shape, const Indices& expected,
+                  const std::string& description) {
+    SCOPED_TRACE(description);
+    EXPECT_EQ(container.find(shape), expected);
+    EXPECT_EQ(container.count(shape), expected.size());
+    EXPECT_EQ(container.any(shape), !expected.empty());
+    Indices found{7, 7, 7};
+    container.find(shape, found);
+    EXPECT_EQ(found, expected);
+    found.clear();
+    container.for_each(shape, [&](Index index) { found.push_back(index); });
+    std::sort(found.begin(), found.end());
+    EXPECT_EQ(found, expected);
+    if constexpr (std::same_as<Container<T>, BoxArray<T>>) expect_mask(container, shape, expected);
+}
+
+template <class T, class Container>
+void expect_hits(const Container& container, const detail::LineQuery<T>& line, const std::vector<BoxHit<T>>& expected,
+                 const std::string& description) {
+    SCOPED_TRACE(description);
+    EXPECT_TRUE(container.all_hits(line) == expected);
+    EXPECT_TRUE(container.first_hit(line) == first_of(expected, false));
+    EXPECT_TRUE(container.first_hit(line, is_kept) == first_of(expected, true));
+}
+
+/// The caller's primitives miss, or report a t before their box, at its entry, or after it.
+template <class T, class Container>
+void expect_item_hit(const Container& container, const Boxes<T>& boxes, const Ray<T>& ray) {
+    const auto test = [&](Index index, const Ray<T>&) -> std::optional<T> {
+        const auto inside = clip(boxes[index], ray);
+        EXPECT_TRUE(inside) << "asked about a box that the ray misses";
+        if (!inside || index % 4 == 0) return std::nullopt;
+        return index % 4 == 1 ? inside->t_enter / 2 : index % 4 == 2 ? inside->t_enter : inside->t_exit * 2;
+    };
+    std::optional<ItemHit<T>> expected;
+    for (Index i = 0; i < boxes.size(); ++i) {
+        const auto inside = clip(boxes[i], ray);
+        const auto t = inside ? test(i, ray) : std::nullopt;
+        if (!t || *t < ray.t_min || *t > ray.t_max) continue;
+        const T raised = std::max(*t, inside->t_enter);
+        if (!expected || raised < expected->t) expected = ItemHit<T>{i, raised};
+    }
+    EXPECT_TRUE(container.first_hit_with(ray, test) == expected) << "first_hit_with " << describe(ray);
+}
+
+template <class T>
+void expect_contact(const std::optional<BoxContact<T>>& contact, const Boxes<T>& boxes, const Probe<T>& probe,
+                    bool kept_only) {
+    SCOPED_TRACE("sweep " + describe(probe.box) + " by " + describe(probe.displacement));
+    std::optional<BoxContact<T>> expected;
+    for (Index i = 0; i < boxes.size(); ++i) {
+        if (kept_only && !is_kept(i)) continue;
+        const auto own = sweep(probe.box, probe.displacement, boxes[i]);
+        if (own && (!expected || own->t < expected->t)) expected = BoxContact<T>{i, own->t, own->normal, own->box};
+        if (contact && !interiors_intersect(probe.box, boxes[i])) {
+            EXPECT_FALSE(interiors_intersect(contact->box, boxes[i])) << "pushed into " << describe(boxes[i]);
+        }
+    }
+    ASSERT_EQ(contact.has_value(), expected.has_value());
+    if (!contact) return;
+    EXPECT_EQ(contact->index, expected->index);
+    EXPECT_EQ(contact->t, expected->t);
+    EXPECT_FALSE(contact->box.is_empty());
+    EXPECT_EQ(dot(contact->normal, contact->normal), dot(expected->normal, expected->normal));
+    EXPECT_EQ(dot(contact->normal, probe.displacement) < 0, expected->normal != Vec3<T>{});
+}
+
+template <class T>
+void expect_nearest(const BoxTree<T>& tree, const Boxes<T>& boxes, const Vec3<T>& point) {
+    std::vector<Neighbor<T>> expected;
+    for (Index i = 0; i < boxes.size() && is_valid(point); ++i) {
+        if (!boxes[i].is_empty()) expected.push_back({i, distance(boxes[i], point)});
+    }
+    std::stable_sort(expected.begin(), expected.end(),
+                     [](const auto& a, const auto& b) { return a.distance < b.distance; });
+    for (const std::size_t k : {200U, 9U, 1U, 0U}) {
+        expected.resize(std::min(k, expected.size()));
+        EXPECT_TRUE(tree.nearest(point, k) == expected) << k << " nearest to " << describe(point);
+    }
+}
+
+}  // namespace
+
+template <class T>
+Probe<T> Probe<T>::aimed(Generator<T>& generator, const Boxes<T>& boxes) {
+    const auto target = [&] {
+        if (boxes.empty()) return Box<T>{{0, 0, 0}, {1, 1, 1}};
+        return boxes[static_cast<std::size_t>(generator.integer(0, static_cast<int>(boxes.size()) - 1))];
+    };
+    Probe probe{generator.point(target()),    generator.box(target()),     generator.ray(target()),
+                generator.segment(target()),  generator.plane(target()),   generator.sphere(target()),
+                generator.triangle(target()), generator.frustum(target()), {}};
+    probe.displacement = generator.displacement(probe.box, target());
+    return probe;
+}
+
+template <class Container, class T>
+void expect_plain_answers(const Container& container, const Boxes<T>& boxes, const Probe<T>& probe) {
+    if (testing::Test::HasFailure()) return;
+    const auto expect_shape = [&](const char* name, const auto& shape) {
+        const Indices expected = passing<T>(boxes, [&](const Box<T>& box) { return intersects(box, shape); });
+        expect_found<T>(container, shape, expected, name + describe(shape));
+        return expected;
+    };
+    expect_shape("point ", probe.point);
+    expect_shape("box ", probe.box);
+    expect_shape("segment ", probe.segment);
+    expect_shape("plane ", probe.plane);
+    expect_shape("sphere ", probe.sphere);
+    expect_shape("triangle ", probe.triangle);
+    expect_shape("frustum ", probe.frustum);
+    const Indices on_ray = expect_shape("ray ", probe.ray);
+    EXPECT_EQ(container.find(PreparedRay<T>(probe.ray)), on_ray);
+    EXPECT_EQ(container.find(SlopeRay<T>(probe.ray)), on_ray);
+
+    const Indices visible = passing<T>(boxes, [&](const Box<T>& box) { return may_intersect(box, probe.frustum); });
+    Indices refilled{7};
+    container.cull(probe.frustum, refilled);
+    EXPECT_EQ(refilled, visible) << "cull " << describe(probe.frustum);
+    EXPECT_EQ(container.cull(probe.frustum), visible);
+
+    expect_hits<T>(container, probe.ray, plain_hits(boxes, probe.ray), "ray " + describe(probe.ray));
+    expect_hits<T>(container, probe.segment, plain_hits(boxes, probe.segment), "segment " + describe(probe.segment));
+    expect_item_hit(container, boxes, probe.ray);
+    expect_contact(container.sweep(probe.box, probe.displacement), boxes, probe, false);
+    expect_contact(container.sweep(probe.box, probe.displacement, is_kept), boxes, probe, true);
+    if constexpr (std::same_as<Container, BoxTree<T>>) expect_nearest(container, boxes, probe.point);
+}
+
+template <class Container, class T>
+void expect_whole(const Container& container, const Boxes<T>& boxes) {
+    if constexpr (std::same_as<Container, BoxTree<T>>) {
+        ASSERT_EQ(detail::first_broken_invariant(container), "");
+    }
+    ASSERT_EQ(container.size(), boxes.size());
+    EXPECT_EQ(container.empty(), boxes.empty());
+    EXPECT_EQ(container.bounds(), bounds_of(boxes));
+    for (std::size_t i = 0; i < boxes.size(); ++i) ASSERT_EQ(container[i], boxes[i]) << "at " << i;
+    EXPECT_EQ(container.find(Box<T>::everything()), passing<T>(boxes, [](const Box<T>& b) { return !b.is_empty(); }));
+}
+
+template <class T>
+Pairs plain_pairs(const Boxes<T>& a, const Boxes<T>* b) {
+    const Boxes<T>& others = b != nullptr ? *b : a;
+    Pairs pairs;
+    for (Index i = 0; i < a.size(); ++i) {
+        for (Index j = b != nullptr ? 0 : i + 1; j < others.size(); ++j) {
+            if (intersects(a[i], others[j])) pairs.emplace_back(i, j);
+        }
+    }
+    return pairs;
+}
+
+template struct Probe<float>;
+template struct Probe<double>;
+template void expect_plain_answers(const BoxArrayf&, const Boxes<float>&, const Probe<float>&);
+template void expect_plain_answers(const BoxArrayd&, const Boxes<double>&, const Probe<double>&);
+template void expect_plain_answers(const BoxTreef&, const Boxes<float>&, const Probe<float>&);
+template void expect_plain_answers(const BoxTreed&, const Boxes<double>&, const Probe<double>&);
+template void expect_whole(const BoxArrayf&, const Boxes<float>&);
+template void expect_whole(const BoxArrayd&, const Boxes<double>&);
+template void expect_whole(const BoxTreef&, const Boxes<float>&);
+template void expect_whole(const BoxTreed&, const Boxes<double>&);
+template Pairs plain_pairs(const Boxes<float>&, const Boxes<float>*);
+template Pairs plain_pairs(const Boxes<double>&, const Boxes<double>*);
+
+}  // namespace boxen::test

@@ -1,0 +1,57 @@
+#pragma once
+
+// What a plain loop over the scalar functions answers, and the comparison of a container with it.
+
+#include <boxen/box_array.hpp>
+#include <boxen/box_tree.hpp>
+
+#include <utility>
+#include <vector>
+
+#include "support/generator.hpp"
+
+namespace boxen::test {
+
+template <class T>
+using Boxes = std::vector<Box<T>>;
+using Indices = std::vector<Index>;
+using Pairs = std::vector<std::pair<Index, Index>>;
+
+/// One query of each kind.
+template <class T>
+struct Probe {
+    Vec3<T> point;
+    Box<T> box;
+    Ray<T> ray;
+    Segment<T> segment;
+    Plane<T> plane;
+    Sphere<T> sphere;
+    Triangle<T> triangle;
+    Frustum<T> frustum;
+    Vec3<T> displacement;  ///< Of `box`.
+
+    /// Each shape is aimed at one of the boxes.
+    static Probe aimed(Generator<T>& generator, const Boxes<T>& boxes);
+};
+
+/// Asks the container every question that it has a verb for, and expects the answers of a plain loop over `boxes`,
+/// in which a removed box is empty.
+template <class Container, class T>
+void expect_plain_answers(const Container& container, const Boxes<T>& boxes, const Probe<T>& probe);
+
+/// Expects the container to hold just these boxes and, if it is a tree, to keep its invariants.
+template <class Container, class T>
+void expect_whole(const Container& container, const Boxes<T>& boxes);
+
+/// Both of the above, with `probes` probes.
+template <class Container, class T>
+void expect_plain_answers(const Container& container, const Boxes<T>& boxes, Generator<T>& generator, int probes) {
+    expect_whole(container, boxes);
+    for (int i = 0; i < probes; ++i) expect_plain_answers(container, boxes, Probe<T>::aimed(generator, boxes));
+}
+
+/// The (i, j) for which a[i] intersects b[j], sorted; only those with i < j if `b` is null, and stands for `a`.
+template <class T>
+Pairs plain_pairs(const Boxes<T>& a, const Boxes<T>* b = nullptr);
+
+}  // namespace boxen::test
