@@ -1,0 +1,9 @@
+foreach(case IN ITEMS
+        installed core_as_subdirectory_then_installed static_as_subdirectory_without_tbb shared_from_git_then_installed)
+    add_test(NAME install.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consume.sh ${case} ${PROJECT_BINARY_DIR})
+    set_tests_properties(install.${case} PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER} COST 100)
+endforeach()
+
+# Not built by default: this gives editors and clang-tidy the programs' flags.
+add_library(boxen_consumer_sources OBJECT EXCLUDE_FROM_ALL consumer/use_core.cpp consumer/use_library.cpp)
+target_link_libraries(boxen_consumer_sources PRIVATE boxen::boxen)
