@@ -1,0 +1,128 @@
+#!/usr/bin/env bash
+# Runs the tests in builds other than the usual one.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+usage() {
+    cat <<'END'
+Usage: scripts/check-all.sh [CHECK...]
+
+With no argument, every check but the last. Each builds in build/CHECK.
+
+flags        the core under many compilers and flags
+sanitizers   AddressSanitizer and UndefinedBehaviorSanitizer
+threads      ThreadSanitizer on concurrent queries
+no_tbb       without oneTBB
+clang        built by Clang 14 and by Clang 19
+aarch64      cross-compiled, and run on NEON under qemu-user; needs Debian, whose archive has arm64
+highway      with conda-forge's Highway 1.4; needs micromamba
+fuzz         libFuzzer against the oracle
+quick        a small part of flags and of sanitizers, for CI
+
+JOBS sets how many processes run at once, and OPTIMIZE the optimisation flag, by default -O1.
+END
+}
+
+# shellcheck source=scripts/packages.sh
+source scripts/packages.sh
+jobs=${JOBS:-$(nproc)}
+
+# build NAME FLAGS [CMAKE_ARGUMENTS...]: builds the targets that `targets` names, by default all, in build/NAME.
+build() {
+    require_packages "${library_packages[@]}" libglm-dev libgmp-dev libgtest-dev
+    cmake -S . -B "build/$1" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None -DBOXEN_BUILD_TESTS=ON \
+        -DBOXEN_INSTALL=OFF -DBOXEN_WERROR=ON -DCMAKE_CXX_FLAGS="${OPTIMIZE:--O1} $2" "${@:3}"
+    cmake --build "build/$1" --parallel "$jobs" --target "${targets:-all}"
+}
+
+# run_tests NAME [CTEST_ARGUMENTS...]
+run_tests() {
+    ctest --test-dir "build/$1" --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}"
+}
+
+sanitize='-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS'
+
+check_flags() {
+    scripts/check-flags.sh
+}
+
+check_sanitizers() {
+    require_packages clang-19 libclang-rt-19-dev
+    build sanitizers "$sanitize -gline-tables-only" -DCMAKE_CXX_COMPILER=clang++-19
+    run_tests sanitizers
+}
+
+# The system's oneTBB is not instrumented, so ThreadSanitizer would not see its synchronisation.
+check_threads() {
+    targets=boxen_library_test build threads "-fsanitize=thread -g1" -DBOXEN_WITH_TBB=OFF
+    build/threads/tests/library/boxen_library_test --gtest_filter='*Concurrent*'
+}
+
+check_no_tbb() {
+    build no_tbb "" -DBOXEN_WITH_TBB=OFF
+    run_tests no_tbb
+}
+
+check_clang() {
+    local version
+    for version in 14 19; do
+        require_packages "clang-$version"
+        build "clang-$version" "" -DCMAKE_CXX_COMPILER="clang++-$version"
+        run_tests "clang-$version"
+    done
+}
+
+# Unpacks arm64 packages into a folder, with package lists of its own, so that the system's apt stays as it is.
+unpack_arm64() {
+    local root=$1 package
+    local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o APT::Sandbox::User="$(id -un)"
+        -o Dir::State="$root/apt" -o Dir::State::status=/dev/null -o Dir::Cache="$root/apt")
+    mkdir -p "$root/apt/lists/partial"
+    "${apt[@]}" update
+    (cd "$root/apt" && "${apt[@]}" download "${@:2}")
+    for package in "$root"/apt/*.deb; do dpkg-deb --extract "$package" "$root"; done
+}
+
+check_aarch64() {
+    require_packages g++-aarch64-linux-gnu qemu-user
+    local root=$PWD/build/aarch64/root
+    local libraries=$root/usr/lib/aarch64-linux-gnu
+    [[ -d $libraries ]] || unpack_arm64 "$root" libhwy-dev libhwy1 libgmp-dev libgmp10 libgtest-dev libglm-dev
+    local qemu=(qemu-aarch64 -cpu cortex-a72 -L /usr/aarch64-linux-gnu -E "LD_LIBRARY_PATH=$libraries")
+    build aarch64 "-isystem $root/usr/include/aarch64-linux-gnu -Wno-psabi" -DBOXEN_WITH_TBB=OFF \
+        -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
+        -DCMAKE_FIND_ROOT_PATH="$root" -DCMAKE_CROSSCOMPILING_EMULATOR="$(IFS=';' && echo "${qemu[*]}")"
+    # An emulated program cannot start itself anew, as the tests of BOXEN_SIMD_TARGET do.
+    run_tests aarch64 --exclude-regex '^SimdTargetTest'
+}
+
+check_highway() {
+    local prefix=$PWD/build/highway/conda
+    command -v micromamba >/dev/null || { echo "The highway check needs micromamba on the PATH." >&2 && return 1; }
+    [[ -d $prefix ]] || micromamba create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge 'libhwy=1.4'
+    build highway "" -Dhwy_DIR="$prefix/lib/cmake/hwy"
+    grep -q "^hwy_DIR.*=$prefix" build/highway/CMakeCache.txt
+    run_tests highway
+}
+
+check_fuzz() {
+    scripts/fuzz.sh
+}
+
+check_quick() {
+    scripts/check-flags.sh --quick
+    require_packages clang-14 libclang-rt-14-dev
+    targets=boxen_library_test build quick "$sanitize -DHWY_COMPILE_ONLY_STATIC" -DCMAKE_CXX_COMPILER=clang++-14
+    build/quick/tests/library/boxen_library_test --gtest_brief=1
+}
+
+(($#)) || set -- flags sanitizers threads no_tbb clang aarch64 highway fuzz
+[[ $1 != -h && $1 != --help ]] || { usage && exit; }
+for check in "$@"; do
+    declare -F "check_$check" >/dev/null || { usage >&2 && exit 2; }
+done
+for check in "$@"; do
+    echo "== $check"
+    "check_$check"
+done
+echo "Passed: $*"
