@@ -9,10 +9,22 @@
 #error "boxen cannot be exact under /fp:fast: compile the files that include it with /fp:precise"
 #endif
 
+static_assert(sizeof(0.5) == sizeof(double), "boxen cannot be exact under -fsingle-precision-constant: drop that flag");
+
 #if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
 #define BOXEN_FINITE_MATH 1
 #else
 #define BOXEN_FINITE_MATH 0
+#endif
+
+// The library is compiled with known, strict flags. A caller's are unknown, and some unsafe ones define no macro.
+#if defined(BOXEN_BUILDING_LIBRARY) && (BOXEN_FINITE_MATH || defined(__FAST_MATH__))
+#error "boxen's own sources need -fno-fast-math -ffp-contract=off, which its CMake files set"
+#endif
+#if (defined(__GNUC__) || defined(__clang__)) && !defined(BOXEN_BUILDING_LIBRARY)
+#define BOXEN_PINS_VALUES 1
+#else
+#define BOXEN_PINS_VALUES 0
 #endif
 
 // The linker keeps one copy of each inline function, whatever flags it was compiled with. So that a caller's copy

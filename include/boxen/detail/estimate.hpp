@@ -44,12 +44,12 @@ BOXEN_HOT double clear_of_underflow(double magnitude) noexcept {
 }
 
 template <Real T, int A, int B>
-BOXEN_HOT Estimate<T, (A > B ? A : B) + 1> operator+(Estimate<T, A> a, Estimate<T, B> b) noexcept {
+BOXEN_HOT Estimate<T, higher<A, B> + 1> operator+(Estimate<T, A> a, Estimate<T, B> b) noexcept {
     return {pin(a.value + b.value), pin(a.magnitude + b.magnitude)};
 }
 
 template <Real T, int A, int B>
-BOXEN_HOT Estimate<T, (A > B ? A : B) + 1> operator-(Estimate<T, A> a, Estimate<T, B> b) noexcept {
+BOXEN_HOT Estimate<T, higher<A, B> + 1> operator-(Estimate<T, A> a, Estimate<T, B> b) noexcept {
     return {pin(a.value - b.value), pin(a.magnitude + b.magnitude)};
 }
 

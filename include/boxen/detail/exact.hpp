@@ -100,15 +100,15 @@ private:
 };
 
 template <int A, int B>
-Exact<(A > B ? A : B)> operator+(const Exact<A>& a, const Exact<B>& b) noexcept {
-    return Exact<(A > B ? A : B)>([&](std::uint32_t* out) { return add(a.limbs(), b.limbs(), out); });
+Exact<higher<A, B>> operator+(const Exact<A>& a, const Exact<B>& b) noexcept {
+    return Exact<higher<A, B>>([&](std::uint32_t* out) { return add(a.limbs(), b.limbs(), out); });
 }
 
 template <int A, int B>
-Exact<(A > B ? A : B)> operator-(const Exact<A>& a, const Exact<B>& b) noexcept {
+Exact<higher<A, B>> operator-(const Exact<A>& a, const Exact<B>& b) noexcept {
     Limbs negated = b.limbs();
     negated.sign = -negated.sign;
-    return Exact<(A > B ? A : B)>([&](std::uint32_t* out) { return add(a.limbs(), negated, out); });
+    return Exact<higher<A, B>>([&](std::uint32_t* out) { return add(a.limbs(), negated, out); });
 }
 
 template <int A, int B>

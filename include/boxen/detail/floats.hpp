@@ -36,6 +36,8 @@ inline constexpr T largest = (std::numeric_limits<T>::max)();
 /// Only for initialising a member. Code calls endless(), which -ffast-math cannot see through.
 template <Real T>
 inline constexpr T stored_infinity = __builtin_bit_cast(T, infinity_bits<T>);
+template <int A, int B>
+inline constexpr int higher = A + (B > A ? B - A : 0);
 /// "u" in the derivations: the largest relative error of one rounding.
 template <Real T>
 inline constexpr T roundoff = std::numeric_limits<T>::epsilon() / 2;
@@ -47,8 +49,8 @@ template <Real T>
 inline constexpr T harmless_addend = roundoff<T> / tiny<T> * 2;
 
 template <class V>
-BOXEN_HOT void hide_from_optimiser(V& value) noexcept {
-#if defined(__GNUC__) || defined(__clang__)
+BOXEN_HOT void hide_from_optimiser([[maybe_unused]] V& value) noexcept {
+#if BOXEN_PINS_VALUES
     if constexpr (std::is_integral_v<V>) {
         __asm__("" : "+r"(value));
     } else {
@@ -156,11 +158,11 @@ BOXEN_HOT constexpr T narrow(double x) noexcept {
 /// A true division. The divisor is made to depend on the dividend, or -ffast-math would share one reciprocal among
 /// several quotients.
 BOXEN_HOT double divide(double dividend, double divisor) noexcept {
-#if defined(__GNUC__) && defined(__SSE2__)
+#if BOXEN_PINS_VALUES && defined(__SSE2__)
     __asm__("" : "+x"(dividend), "+x"(divisor));
-#elif defined(__GNUC__) && defined(__aarch64__)
+#elif BOXEN_PINS_VALUES && defined(__aarch64__)
     __asm__("" : "+w"(dividend), "+w"(divisor));
-#elif defined(__GNUC__)
+#elif BOXEN_PINS_VALUES
     __asm__("" : "+m"(dividend), "+m"(divisor));
 #endif
     return pin(dividend / divisor);
@@ -177,14 +179,27 @@ constexpr T step(T x, bool upward, Bits<T> steps = 1) noexcept {
     return from_bits<T>(steps <= size ? (sign ^ sign_bit<T>) | (size - steps) : sign | (steps - size));
 }
 
+inline bool flushes_subnormals() noexcept {
+    const volatile float probe = tiny<float>;
+    return pin(probe / 2) == 0;
+}
+
+/// A subnormal bound is moved outward to 0 or `tiny` where the CPU is set to flush it, which could move it inward.
+template <Real T>
+constexpr T kept_outward(T bound, bool upward) noexcept {
+    const Bits<T> size = to_bits(bound) & ~sign_bit<T>;
+    if (size == 0 || size >= to_bits(tiny<T>) || std::is_constant_evaluated() || !flushes_subnormals()) return bound;
+    const bool is_negative = (to_bits(bound) & sign_bit<T>) != 0;
+    return is_negative == upward ? T{0} : upward ? tiny<T> : -tiny<T>;
+}
+
 /// The nearest T that is not below x (not above, if `upward` is false).
 template <Real T>
 constexpr T round_toward(double x, bool upward) noexcept {
+    x = kept_outward(x, upward);
     const T nearest = narrow<T>(x);
-    if (upward ? widen(nearest) >= x : widen(nearest) <= x) return nearest;
-    // Where subnormal results are flushed, the next number beyond zero that arithmetic can see is `tiny`.
-    if (nearest == 0 && narrow<T>(widen(tiny<T>) / 2) == 0) return upward ? tiny<T> : -tiny<T>;
-    return step(nearest, upward);
+    const bool is_outward = upward ? widen(nearest) >= x : widen(nearest) <= x;
+    return kept_outward(is_outward ? nearest : step(nearest, upward), upward);
 }
 
 /// Steps from a finite guess until `is_enough` accepts it or it is infinite. Strides double, so that even a guess
@@ -194,7 +209,7 @@ T step_until(T guess, bool upward, const Predicate& is_enough) noexcept {
     for (int tries = 0; is_finite(guess) && !is_enough(guess); ++tries) {
         guess = step(guess, upward, Bits<T>{1} << (tries < 4 ? 0 : tries < digits<T> + 4 ? tries - 4 : digits<T>));
     }
-    return guess;
+    return kept_outward(guess, upward);
 }
 
 BOXEN_HOT double sum_of_squares(double x, double y, double z) noexcept {

@@ -13,13 +13,13 @@ namespace boxen::detail {
 
 // With s = d_j / d_i, the value wanted is s x + (o_j - s o_i). It is bounded by slope x + intercept, term by term.
 //
-// Product. s and slope x are rounded once each (2.01 u), the factor 1 +- 8 u once, and the sum by u |slope x|.
+// Product. The slope is enclosed by s (1 +- 8 u), which covers its two roundings, the product's and the sum's.
 // Intercept. s, s o_i and the difference err by 3.01 u (|o_j| + |s o_i|) at most, the margin's addition and the sum's
 // rounding by one u more each: the margin is 8 u (|o_j| + |s o_i|). The ends of the range are bounded alike.
 // Underflow adds `tiny` in each of at most six steps, and the margin has eight.
-// Overflow. Slopes must be normal and intercepts harmless addends, or the filter is off. If slope x overflows even with
-// the factor that shrinks it, the true value lies beyond every finite bound; if only with the factor that grows it,
-// the result is too wide, which is safe.
+// Overflow. Slopes must be normal and intercepts harmless addends, or the filter is off. If the product overflows even
+// with the smaller slope, the true value lies beyond every finite bound; if only with the larger, it is too wide, which
+// is safe.
 template <Real T>
 inline constexpr T slope_margin = 8 * roundoff<T>;
 
@@ -31,7 +31,7 @@ struct Enclosure {
 
 template <Real T>
 struct Slopes {
-    T slope[3][3] = {};  // [i][j]
+    Enclosure<T> slope[3][3];  // [i][j]
     Enclosure<T> intercept[3][3];
     Enclosure<T> start[3];
     Enclosure<T> end[3];
@@ -81,8 +81,10 @@ Slopes<T> make_slopes(const Line<T>& line) noexcept {
         for (int j = 0; j < 3; ++j) {
             if (i == j || speed == 0 || line.head[j] == 0) continue;
             const T slope = narrow<T>(divide(widen(line.head[j]), widen(speed)));
-            is_usable = is_usable && is_finite(slope) && absolute(slope) > tiny<T>;
-            slopes.slope[i][j] = slope;
+            is_usable =
+                is_usable && is_finite(slope) && absolute(slope) > 2 * tiny<T> && absolute(slope) < largest<T> / 2;
+            const T margin = slope < 0 ? -slope_margin<T> : slope_margin<T>;
+            slopes.slope[i][j] = {pin(slope * pin(1 - margin)), pin(slope * pin(1 + margin))};
             slopes.intercept[i][j] = enclose(line.origin[j], -slope, line.origin[i], is_usable);
         }
     }
@@ -104,12 +106,12 @@ BOXEN_HOT bool slopes_meet(const Box<T>& box, const Slopes<T>& slopes, bool gene
         BOXEN_UNROLL
         for (int i = 0; i < 3; ++i) {
             if (i == j || sign_in_class(Class, i) == 0 || sign_in_class(Class, j) == 0) continue;
-            const T product = pin(slopes.slope[i][j] * pin(sign_in_class(Class, i) > 0 ? box.max[i] : box.min[i]));
-            const T grown = pin(product * (1 + slope_margin<T>));
-            const T shrunk = pin(product * (1 - slope_margin<T>));
+            const T exit = pin(sign_in_class(Class, i) > 0 ? box.max[i] : box.min[i]);
+            const T one = pin(slopes.slope[i][j].low * exit);
+            const T other = pin(slopes.slope[i][j].high * exit);
             const bool high = rises == generous;
             const T reached =
-                pin((high ? greater(grown, shrunk) : lesser(grown, shrunk)) + pick(slopes.intercept[i][j], high));
+                pin((high ? greater(one, other) : lesser(one, other)) + pick(slopes.intercept[i][j], high));
             misses |= rises ? reached < box.min[j] : reached > box.max[j];
         }
     }

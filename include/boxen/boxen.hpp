@@ -1,0 +1,12 @@
+#pragma once
+
+// All of boxen. Link with boxen::boxen.
+
+#include "boxen/bounds_batch.hpp"
+#include "boxen/box_array.hpp"
+#include "boxen/box_tree.hpp"
+#include "boxen/core.hpp"
+#include "boxen/grid.hpp"
+#include "boxen/mesh.hpp"
+#include "boxen/simd_target.hpp"
+#include "boxen/voxels.hpp"

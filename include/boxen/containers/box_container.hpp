@@ -1,0 +1,128 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "boxen/containers/gather.hpp"
+#include "boxen/containers/query.hpp"
+#include "boxen/detail/function_ref.hpp"
+#include "boxen/results.hpp"
+
+namespace boxen::detail {
+
+/// Takes indices a few at a time, and returns false to stop.
+using IndexSink = FunctionRef<bool(std::span<const Index>)>;
+
+template <Real T>
+using ItemTest = FunctionRef<std::optional<T>(Index)>;
+
+/// The verbs that BoxArray and BoxTree share. Each answer equals that of a plain loop over the scalar function.
+///
+/// A `shape` is a point, box, ray, segment, plane, sphere, triangle or frustum; a `line` is a ray or a segment. `const`
+/// calls may run at once. A callback may query the container, but not change it. A call that throws changes nothing.
+template <Real T, class Store>
+class BoxContainer {
+public:
+    /// Slots, removed ones included.
+    [[nodiscard]] std::size_t size() const noexcept;
+    [[nodiscard]] BOXEN_INLINE bool empty() const noexcept { return size() == 0; }
+    /// More than this throws std::length_error.
+    [[nodiscard]] BOXEN_INLINE static constexpr std::size_t max_size() noexcept { return most_items; }
+    [[nodiscard]] std::size_t memory_bytes() const noexcept;
+
+    /// Empty if removed. Here and below, an index that is not under size() throws std::out_of_range.
+    [[nodiscard]] Box<T> operator[](std::size_t index) const;
+    [[nodiscard]] bool is_removed(std::size_t index) const;
+    /// The smallest box around all.
+    [[nodiscard]] Box<T> bounds() const noexcept;
+
+    /// Reuses the lowest removed index, else appends. No other index ever changes.
+    Index insert(const Box<T>& box);
+    /// An empty box keeps the slot. A removed index throws std::out_of_range, here and in `remove`.
+    void update(std::size_t index, const Box<T>& box);
+    void remove(std::size_t index);
+
+    /// Moves every box. Removed slots stay removed. Throws std::invalid_argument unless there are size() boxes.
+    template <RangeWithin<T> Range = std::initializer_list<Box<T>>>
+    BOXEN_INLINE void refit(Range&& boxes) {
+        refit_boxes(gather_boxes<T>(boxes));
+    }
+
+    /// The boxes that intersect the shape, ascending.
+    [[nodiscard]] std::vector<Index> find(const Query<T>& shape) const;
+    /// The same, refilling the caller's vector.
+    void find(const Query<T>& shape, std::vector<Index>& out) const;
+    [[nodiscard]] std::size_t count(const Query<T>& shape) const;
+    [[nodiscard]] bool any(const Query<T>& shape) const;
+
+    /// Calls f(index) for the same boxes in any order, without allocating. f may return false to stop.
+    template <std::invocable<Index> F>
+    BOXEN_INLINE void for_each(const Query<T>& shape, F&& f) const {
+        visit(shape, [&](std::span<const Index> indices) {
+            for (const Index index : indices) {
+                if (!goes_on(f, index)) return false;
+            }
+            return true;
+        });
+    }
+
+    /// The boxes that may_intersect the frustum, ascending.
+    [[nodiscard]] std::vector<Index> cull(const Frustum<T>& frustum) const;
+    void cull(const Frustum<T>& frustum, std::vector<Index>& out) const;
+
+    /// The entrance with the least t; of equals, the lowest index.
+    [[nodiscard]] std::optional<BoxHit<T>> first_hit(const LineQuery<T>& line) const;
+
+    /// The same among the boxes for which keep(index) is true.
+    template <std::predicate<Index> Keep>
+    [[nodiscard]] BOXEN_INLINE std::optional<BoxHit<T>> first_hit(const LineQuery<T>& line, Keep&& keep) const {
+        return first_kept_hit(line.line, [&](Index index) { return static_cast<bool>(keep(index)); });
+    }
+
+    /// The first hit on the caller's primitives: test(index, line) gives an optional t for one whose box the line
+    /// meets. A t outside the line's range is a miss, and one below the box's entry is raised to it.
+    template <LineOf<T> S = Ray<T>, std::invocable<Index, const S&> Test>
+    [[nodiscard]] BOXEN_INLINE std::optional<ItemHit<T>> first_hit_with(const S& line, Test&& test) const {
+        return first_item_hit(as_line(line), [&](Index index) -> std::optional<T> { return test(index, line); });
+    }
+
+    /// Every entrance, by t and then index.
+    [[nodiscard]] std::vector<BoxHit<T>> all_hits(const LineQuery<T>& line) const;
+
+    /// The contact with the least t; of equals, the lowest index. Its box overlaps no box that `moving` did not. Where
+    /// it is on an edge, the normal is that of a face met at the same time, so that seams between tiles do not catch.
+    [[nodiscard]] std::optional<BoxContact<T>> sweep(const Box<T>& moving, const Vec3<T>& displacement) const;
+
+    /// The same among the boxes for which keep(index) is true.
+    template <std::predicate<Index> Keep>
+    [[nodiscard]] BOXEN_INLINE std::optional<BoxContact<T>> sweep(const Box<T>& moving, const Vec3<T>& displacement,
+                                                                  Keep&& keep) const {
+        return sweep_kept(moving, displacement, [&](Index index) { return static_cast<bool>(keep(index)); });
+    }
+
+protected:
+    BoxContainer() noexcept;
+    BoxContainer(std::span<const Box<T>> boxes, unsigned threads);
+    BoxContainer(const BoxContainer& other);
+    BoxContainer(BoxContainer&& other) noexcept;
+    BoxContainer& operator=(const BoxContainer& other);
+    BoxContainer& operator=(BoxContainer&& other) noexcept;
+    ~BoxContainer();
+
+    [[nodiscard]] const Store& store() const noexcept;
+
+private:
+    struct State;
+
+    [[nodiscard]] const State& state() const noexcept;
+    void refit_boxes(std::span<const Box<T>> boxes);
+    void visit(const Query<T>& shape, IndexSink sink) const;
+    [[nodiscard]] std::optional<BoxHit<T>> first_kept_hit(const Line<T>& line, FunctionRef<bool(Index)> keep) const;
+    [[nodiscard]] std::optional<ItemHit<T>> first_item_hit(const Line<T>& line, ItemTest<T> test) const;
+    [[nodiscard]] std::optional<BoxContact<T>> sweep_kept(const Box<T>& moving, const Vec3<T>& displacement,
+                                                          FunctionRef<bool(Index)> keep) const;
+
+    std::unique_ptr<State> state_;  // null when new or moved from, which both count as empty
+};
+
+}  // namespace boxen::detail

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <variant>
+
+#include "boxen/core.hpp"
+
+namespace boxen::detail {
+
+/// A frustum as a query that is decided by may_intersect.
+template <Real T>
+struct Culling {
+    Frustum<T> frustum;
+};
+
+/// A moving box as a query that is decided by sweep.
+template <Real T>
+struct Swept {
+    Box<T> box;
+    Vec3<T> way;
+};
+
+/// Every shape that containers can be asked about. Each needs intersects(box, shape), and a lane filter in src/simd.
+template <Real T>
+using Shape = std::variant<Vec3d, Box<T>, Line<T>, Plane<T>, Sphere<T>, Triangle<T>, Frustum<T>, Culling<T>, Swept<T>>;
+
+template <class S, class Variant>
+inline constexpr bool is_one_of = false;
+template <class S, class... Shapes>
+inline constexpr bool is_one_of<S, std::variant<Shapes...>> = (std::same_as<S, Shapes> || ...);
+
+/// The parameter type that takes any shape.
+template <Real T>
+struct Query {
+    Shape<T> shape;
+
+    template <class S>
+    requires is_one_of<S, Shape<T>> || LineOf<S, T> || std::same_as<S, Vec3f> BOXEN_INLINE Query(const S& any)
+    noexcept : shape(stored(any)) {}
+    BOXEN_INLINE Query(T x, T y, T z) noexcept : Query(Vec3<T>{x, y, z}) {}
+    BOXEN_INLINE Query(const Vec3<T>& low, const Vec3<T>& high) noexcept : Query(Box<T>{low, high}) {}
+
+private:
+    template <class S>
+    BOXEN_INLINE static auto stored(const S& any) noexcept {
+        if constexpr (LineOf<S, T>) {
+            return as_line(any);
+        } else if constexpr (std::same_as<S, Vec3f>) {
+            return Vec3d::from(any);
+        } else {
+            return any;
+        }
+    }
+};
+
+/// The parameter type that takes any ray or a segment.
+template <Real T>
+struct LineQuery {
+    Line<T> line;
+
+    template <LineOf<T> S>
+    BOXEN_INLINE LineQuery(const S& any) noexcept : line(as_line(any)) {}
+    BOXEN_INLINE LineQuery(const Vec3<T>& origin, const Vec3<T>& direction) noexcept
+        : LineQuery(Ray<T>{origin, direction}) {}
+};
+
+inline namespace BOXEN_ABI {
+
+template <Real T>
+BOXEN_HOT bool intersects(const Box<T>& box, const Culling<T>& culling) noexcept {
+    return may_intersect(box, culling.frustum);
+}
+
+template <Real T>
+bool intersects(const Box<T>& box, const Swept<T>& swept) noexcept {
+    return first_impact(swept.box, swept.way, box).has_value();
+}
+
+}  // namespace BOXEN_ABI
+}  // namespace boxen::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+
+#include "boxen/core/box.hpp"
+
+namespace boxen {
+
+/// A box cut into cells. Neighbours share their bounds exactly, and the outer cells end at the box's.
+///
+/// Making one throws std::invalid_argument for an empty or unbounded box or a count of zero, and std::length_error for
+/// more than max_count cells on an axis or max_cells in all.
+template <Real T>
+class Grid {
+public:
+    static constexpr std::size_t max_count = std::size_t{1} << 24;
+    static constexpr std::uint64_t max_cells = std::uint64_t{1} << 35;
+
+    Grid(const Box<T>& box, const std::array<std::size_t, 3>& counts);
+
+    /// Cubic cells from box.min on that cover the box, `count` of them along its longest axis.
+    [[nodiscard]] static Grid from_resolution(const Box<T>& box, std::size_t count);
+    /// Cubic cells from box.min on, as few as cover the box. The size must be positive and finite.
+    [[nodiscard]] static Grid from_cell_size(const Box<T>& box, T size);
+
+    [[nodiscard]] BOXEN_INLINE const Box<T>& box() const noexcept { return box_; }
+    [[nodiscard]] BOXEN_INLINE const std::array<std::size_t, 3>& counts() const noexcept { return counts_; }
+    /// The edges of a cell, before its bounds are rounded.
+    [[nodiscard]] Vec3<T> cell_size() const noexcept;
+    /// Throws std::out_of_range for a cell that the grid lacks.
+    [[nodiscard]] Box<T> cell(std::size_t i, std::size_t j, std::size_t k) const;
+
+    BOXEN_INLINE bool operator==(const Grid&) const = default;
+
+private:
+    Box<T> box_;
+    std::array<std::size_t, 3> counts_;
+};
+
+using Gridf = Grid<float>;
+using Gridd = Grid<double>;
+
+}  // namespace boxen

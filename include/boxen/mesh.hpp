@@ -1,0 +1,117 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "boxen/containers/gather.hpp"
+#include "boxen/containers/query.hpp"
+#include "boxen/results.hpp"
+
+namespace boxen {
+
+namespace detail {
+
+template <Real T>
+struct MeshData;
+
+template <class Range>
+concept FaceRange = std::integral<ElementOf<Range>> ||
+    (PointLike<ElementOf<Range>>&& std::integral<typename Coordinate<ElementOf<Range>>::Type>);
+
+inline namespace BOXEN_ABI {
+
+/// An index that does not fit becomes one that no vertex has, so that the mesh refuses it by its face.
+template <std::integral I>
+constexpr Index vertex_index(I index) noexcept {
+    return std::in_range<Index>(+index) ? static_cast<Index>(index) : ~Index{0};
+}
+
+/// Three vertex indices a face, in a row.
+template <FaceRange Range>
+auto gather_corners(Range& faces) {
+    if constexpr (std::integral<ElementOf<Range>>) {
+        return gather<Index>(faces, vertex_index<ElementOf<Range>>, 3);
+    } else {
+        return gather<std::array<Index, 3>>(faces, [](const auto& face) -> std::array<Index, 3> {
+            if constexpr (HasXyz<ElementOf<Range>>) {
+                return {vertex_index(face.x), vertex_index(face.y), vertex_index(face.z)};
+            } else {
+                return {vertex_index(face[0]), vertex_index(face[1]), vertex_index(face[2])};
+            }
+        });
+    }
+}
+
+}  // namespace BOXEN_ABI
+}  // namespace detail
+
+/// Triangles in a tree. Whether a ray meets one is exact, from either side, edges and vertices included, so none leaks
+/// through a closed mesh. A ray does not hit a triangle in whose plane it lies, nor one of zero area; a triangle with a
+/// vertex that is not finite keeps its index and meets nothing.
+///
+/// However grazing the ray or thin the triangle, t is within 2^-23 of its exact value, relatively, and u and v within
+/// 2^-23, absolutely; in double, t is within 2^-40, and u and v within 2^-32. Like any t, it may also
+/// underflow or overflow. A mesh never changes, so copies are
+/// cheap.
+template <Real T>
+class Mesh {
+public:
+    Mesh() noexcept = default;
+
+    /// Keeps its own copy. `faces` holds triples of vertex indices, or three indices a face in a row. Throws
+    /// std::out_of_range for an index that no vertex has, and std::invalid_argument for a last face cut short.
+    template <detail::RangeWithin<T> Vertices = std::initializer_list<Vec3<T>>,
+              detail::FaceRange Faces = std::initializer_list<std::array<Index, 3>>>
+    requires PointLike<detail::ElementOf<Vertices>> BOXEN_INLINE Mesh(Vertices&& vertices, Faces&& faces,
+                                                                      unsigned threads = 1) {
+        const auto corners = detail::gather_corners(faces);
+        build(detail::gather_points<T>(vertices), std::as_bytes(std::span(corners)), threads);
+    }
+
+    /// The number of triangles.
+    [[nodiscard]] std::size_t size() const noexcept;
+    [[nodiscard]] BOXEN_INLINE bool empty() const noexcept { return size() == 0; }
+    [[nodiscard]] BOXEN_INLINE static constexpr std::size_t max_size() noexcept { return detail::most_items; }
+    [[nodiscard]] std::size_t memory_bytes() const noexcept;
+    /// Throws std::out_of_range unless index < size().
+    [[nodiscard]] Triangle<T> triangle(std::size_t index) const;
+    [[nodiscard]] Box<T> bounds() const noexcept;
+
+    /// True if every edge, matched by position, is used an even number of times. Worked out at the first call.
+    [[nodiscard]] bool is_closed() const;
+
+    /// The hit of a ray or segment with the least t; of equals, the lowest index.
+    [[nodiscard]] std::optional<MeshHit<T>> first_hit(const detail::LineQuery<T>& line) const;
+    /// Every hit, by t and then index. Both triangles at a shared edge are listed.
+    [[nodiscard]] std::vector<MeshHit<T>> all_hits(const detail::LineQuery<T>& line) const;
+    [[nodiscard]] bool any(const detail::LineQuery<T>& line) const;
+
+    /// hits[i] = first_hit(rays[i]). Throws std::invalid_argument if the lengths differ.
+    void first_hits(std::span<const Ray<T>> rays, std::span<std::optional<MeshHit<T>>> hits,
+                    unsigned threads = 1) const;
+    void first_hits(std::span<const Segment<T>> segments, std::span<std::optional<MeshHit<T>>> hits,
+                    unsigned threads = 1) const;
+
+    /// The triangles that intersect the box, ascending.
+    [[nodiscard]] std::vector<Index> find(const Box<T>& box) const;
+
+    /// True if the point is on the surface, or inside by the even-odd rule, whatever the winding. Exact. For an open
+    /// mesh, inside means that the way from the point towards +z crosses an odd number of triangles.
+    [[nodiscard]] bool contains(const Vec3<T>& point) const;
+    /// inside[i] = contains(points[i]). Throws std::invalid_argument if the lengths differ.
+    void contains_each(std::span<const Vec3<T>> points, std::span<bool> inside, unsigned threads = 1) const;
+
+private:
+    void build(std::span<const Vec3<T>> vertices, std::span<const std::byte> corners, unsigned threads);
+    [[nodiscard]] const detail::MeshData<T>& data() const noexcept;
+
+    std::shared_ptr<const detail::MeshData<T>> data_;  // null when new or moved from, which both count as empty
+};
+
+template <BoundedRange Vertices, class Faces, std::integral... Threads>
+Mesh(Vertices&&, Faces&&, Threads...) -> Mesh<detail::RealOfRange<Vertices>>;
+
+using Meshf = Mesh<float>;
+using Meshd = Mesh<double>;
+
+}  // namespace boxen

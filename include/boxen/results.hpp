@@ -1,0 +1,93 @@
+#pragma once
+
+// What queries over many boxes or triangles return.
+
+#include <span>
+#include <vector>
+
+#include "boxen/core/box.hpp"
+
+namespace boxen {
+
+/// A position in the caller's order.
+using Index = std::uint32_t;
+
+/// The entrance into box `index`.
+template <Real T>
+struct BoxHit {
+    Index index = 0;
+    T t = 0;
+    Vec3<T> point;
+    Vec3<T> normal;
+
+    BOXEN_INLINE constexpr bool operator==(const BoxHit&) const = default;
+};
+
+/// A hit on the caller's own primitive.
+template <Real T>
+struct ItemHit {
+    Index index = 0;
+    T t = 0;
+
+    BOXEN_INLINE constexpr bool operator==(const ItemHit&) const = default;
+};
+
+/// The Contact with box `index`.
+template <Real T>
+struct BoxContact {
+    Index index = 0;
+    T t = 0;
+    Vec3<T> normal;
+    Box<T> box;
+
+    BOXEN_INLINE constexpr bool operator==(const BoxContact&) const = default;
+};
+
+template <Real T>
+struct Neighbor {
+    Index index = 0;
+    T distance = 0;
+
+    BOXEN_INLINE constexpr bool operator==(const Neighbor&) const = default;
+};
+
+/// A hit on triangle `index`, at point = (1 - u - v) a + u b + v c. `normal` is the unit vector along (b - a) x (c -
+/// a).
+template <Real T>
+struct MeshHit {
+    Index index = 0;
+    T t = 0;
+    T u = 0;
+    T v = 0;
+    Vec3<T> point;
+    Vec3<T> normal;
+
+    BOXEN_INLINE constexpr bool operator==(const MeshHit&) const = default;
+};
+
+using BoxHitf = BoxHit<float>;
+using BoxHitd = BoxHit<double>;
+using ItemHitf = ItemHit<float>;
+using ItemHitd = ItemHit<double>;
+using BoxContactf = BoxContact<float>;
+using BoxContactd = BoxContact<double>;
+using Neighborf = Neighbor<float>;
+using Neighbord = Neighbor<double>;
+using MeshHitf = MeshHit<float>;
+using MeshHitd = MeshHit<double>;
+
+/// One list for each query of a batch, end to end: list i is items[offsets[i]] up to items[offsets[i + 1]].
+template <class Item>
+struct Lists {
+    std::vector<Item> items;
+    std::vector<std::size_t> offsets;
+
+    [[nodiscard]] BOXEN_INLINE std::size_t size() const noexcept { return offsets.empty() ? 0 : offsets.size() - 1; }
+    [[nodiscard]] BOXEN_INLINE std::span<const Item> operator[](std::size_t i) const noexcept {
+        return {items.data() + offsets[i], offsets[i + 1] - offsets[i]};
+    }
+
+    BOXEN_INLINE bool operator==(const Lists&) const = default;
+};
+
+}  // namespace boxen

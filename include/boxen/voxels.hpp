@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "boxen/grid.hpp"
+#include "boxen/mesh.hpp"
+
+namespace boxen {
+
+/// `surface` marks each cell that a triangle intersects, so both cells where a face lies on their wall. `solid` also
+/// marks the cells inside the mesh.
+enum class Fill { surface, solid };
+
+/// One bit for each cell of a grid. It does not depend on the grid's number type.
+class Voxels {
+public:
+    /// A grid of no cells.
+    Voxels() noexcept = default;
+
+    /// From bits laid out as words() gives them. Throws std::invalid_argument if they do not fit the counts.
+    Voxels(const std::array<std::size_t, 3>& counts, std::span<const std::uint64_t> words);
+
+    [[nodiscard]] std::array<std::size_t, 3> counts() const noexcept;
+    /// Throws std::out_of_range for a cell that the grid lacks.
+    [[nodiscard]] bool operator()(std::size_t i, std::size_t j, std::size_t k) const;
+    /// The number of marked cells.
+    [[nodiscard]] std::size_t count() const noexcept;
+    /// Cell (i, j, k) is bit n % 64 of word n / 64, where n = (i * ny + j) * nz + k. Spare bits are 0.
+    [[nodiscard]] std::span<const std::uint64_t> words() const noexcept;
+
+    [[nodiscard]] bool operator==(const Voxels& other) const noexcept;
+
+private:
+    friend Voxels voxelize(const Meshf& mesh, const Gridf& grid, Fill fill, unsigned threads);
+    friend Voxels voxelize(const Meshd& mesh, const Gridd& grid, Fill fill, unsigned threads);
+
+    BOXEN_INLINE Voxels(std::shared_ptr<const std::uint64_t[]> bits, const std::array<std::size_t, 3>& cells) noexcept
+        : counts_(cells), words_(std::move(bits)) {}
+
+    std::array<std::size_t, 3> counts_{};
+    std::shared_ptr<const std::uint64_t[]> words_;
+};
+
+/// Marks the cells of the grid that the mesh fills. Exact. Throws std::invalid_argument for a solid fill of a mesh that
+/// is not closed.
+[[nodiscard]] Voxels voxelize(const Meshf& mesh, const Gridf& grid, Fill fill = Fill::surface, unsigned threads = 1);
+[[nodiscard]] Voxels voxelize(const Meshd& mesh, const Gridd& grid, Fill fill = Fill::surface, unsigned threads = 1);
+
+}  // namespace boxen

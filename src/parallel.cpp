@@ -1,0 +1,63 @@
+#include "parallel.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "boxen/detail/interrupt.hpp"
+
+#if BOXEN_USES_TBB
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_invoke.h>
+#include <oneapi/tbb/task_arena.h>
+#endif
+
+namespace boxen::detail {
+
+namespace {
+
+thread_local InterruptCheck interrupt_check = nullptr;
+
+}  // namespace
+
+InterruptCheck set_interrupt_check(InterruptCheck check) noexcept {
+    return std::exchange(interrupt_check, check);
+}
+
+void allow_interrupt() {
+    if (interrupt_check != nullptr) interrupt_check();
+}
+
+void Team::run([[maybe_unused]] unsigned threads, FunctionRef<void(Team)> job) {
+#if BOXEN_USES_TBB
+    if (threads != 1) {
+        const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
+        tbb::task_arena arena(static_cast<int>(threads == 0 ? cores : std::min(threads, cores)));
+        return arena.execute([&] { job(Team(false)); });
+    }
+#endif
+    job(Team(true));
+}
+
+void Team::both(Job first, Job second) const {
+    allow_interrupt();
+#if BOXEN_USES_TBB
+    if (!is_alone_) return tbb::parallel_invoke(first, second);
+#endif
+    first();
+    second();
+}
+
+void Team::for_pieces(std::size_t count, std::size_t grain, RangeJob job) const {
+    const std::size_t pieces = piece_count(count, grain);
+    const auto run_piece = [&](std::size_t piece) {
+        allow_interrupt();
+        job(piece * grain, std::min(count, (piece + 1) * grain));
+    };
+#if BOXEN_USES_TBB
+    if (!is_alone_) return tbb::parallel_for(std::size_t{0}, pieces, run_piece);
+#endif
+    for (std::size_t piece = 0; piece < pieces; ++piece) run_piece(piece);
+}
+
+}  // namespace boxen::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+// The one order of results: by reported value, then by index.
+
+#include <optional>
+
+#include "boxen/containers/box_container.hpp"
+
+namespace boxen::detail {
+
+template <Real T>
+BOXEN_HOT bool ranks_before(T value, Index index, T other_value, Index other_index) noexcept {
+    return value < other_value || (value == other_value && index < other_index);
+}
+
+struct EarlierHit {
+    template <class A, class B>
+    bool operator()(const A& a, const B& b) const noexcept {
+        return ranks_before(a.t, a.index, b.t, b.index);
+    }
+};
+
+struct NearerNeighbor {
+    template <Real T>
+    bool operator()(const Neighbor<T>& a, const Neighbor<T>& b) const noexcept {
+        return ranks_before(a.distance, a.index, b.distance, b.index);
+    }
+};
+
+/// The first hit so far among boxes that a line meets, or among the caller's primitives in them.
+template <Real T>
+struct FirstHit {
+    const Line<T>& line;
+    const ItemTest<T>* test = nullptr;
+    std::optional<ItemHit<T>> best = std::nullopt;
+    Box<T> box = {};  // of the best
+
+    /// True if the box gives the new best.
+    BOXEN_HOT bool offer(Index index, const Box<T>& candidate) {
+        ItemHit<T> hit{index, entry_time(candidate, line)};
+        if (best && !EarlierHit{}(hit, *best)) return false;
+        if (test != nullptr) {
+            const std::optional<T> t = (*test)(index);
+            if (!t || !(*t >= line.t_min && *t <= line.t_max)) return false;
+            hit.t = greater(*t, hit.t);
+            if (best && !EarlierHit{}(hit, *best)) return false;
+        }
+        best = hit;
+        box = candidate;
+        return true;
+    }
+
+    [[nodiscard]] std::optional<BoxHit<T>> box_hit() const noexcept {
+        if (!best) return std::nullopt;
+        const Hit<T> hit = entry_hit(box, line, best->t);
+        return BoxHit<T>{best->index, hit.t, hit.point, hit.normal};
+    }
+};
+
+}  // namespace boxen::detail

@@ -1,0 +1,90 @@
+#include "simd/dispatch.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cctype>
+#include <cstdlib>
+
+#include "boxen/simd_target.hpp"
+#include "errors.hpp"
+
+namespace boxen {
+namespace detail {
+namespace {
+
+// Highway gives each target a bit, the better ones the lower.
+constexpr std::int64_t fallbacks = HWY_EMU128 | HWY_SCALAR;
+
+std::int64_t best_of(std::int64_t targets) {
+    return targets & -targets;
+}
+
+std::int64_t runnable_targets() {
+    return hwy::SupportedTargets() & HWY_TARGETS;
+}
+
+std::vector<const char*> names_of(std::int64_t targets) {
+    std::vector<const char*> names;
+    for (; targets != 0; targets &= targets - 1) names.push_back(hwy::TargetName(best_of(targets)));
+    return names;
+}
+
+bool is_same_name(std::string_view a, std::string_view b) {
+    const auto is_same_letter = [](unsigned char x, unsigned char y) { return std::toupper(x) == std::toupper(y); };
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(), is_same_letter);
+}
+
+/// The named target and all worse ones.
+std::int64_t targets_up_to(std::string_view cap) {
+    if (cap.empty()) return ~std::int64_t{0};
+    if (is_same_name(cap, "SCALAR") || is_same_name(cap, "EMU128")) return fallbacks;
+    std::string known;
+    for (int bit = 0; bit < 63; ++bit) {
+        const std::string_view name = hwy::TargetName(std::int64_t{1} << bit);
+        if (name == "Unknown") continue;
+        if (is_same_name(cap, name)) return -(std::int64_t{1} << bit);
+        known.append(known.empty() ? "" : ", ").append(name);
+    }
+    refuse<std::invalid_argument>("BOXEN_SIMD_TARGET is \"" + std::string(cap) + "\", which is none of " + known);
+}
+
+struct Choice {
+    hwy::ChosenTarget table_index;
+    std::atomic<std::int64_t> target;
+
+    explicit Choice(const char* cap) { limit_to(cap == nullptr ? "" : cap); }
+
+    void limit_to(std::string_view cap) {
+        const std::int64_t allowed = runnable_targets() & targets_up_to(cap);
+        // A library built for a high baseline has nothing below it.
+        target = allowed != 0 ? best_of(allowed) : HWY_STATIC_TARGET;
+        table_index.Update(target);
+    }
+};
+
+Choice& choice() {
+    static Choice instance(std::getenv("BOXEN_SIMD_TARGET"));
+    return instance;
+}
+
+}  // namespace
+
+const hwy::ChosenTarget& chosen_target() {
+    return choice().table_index;
+}
+
+std::vector<const char*> simd_targets() {
+    return names_of(runnable_targets());
+}
+
+void use_simd_target(std::string_view name) {
+    choice().limit_to(name);
+}
+
+}  // namespace detail
+
+const char* simd_target() {
+    return hwy::TargetName(detail::choice().target);
+}
+
+}  // namespace boxen

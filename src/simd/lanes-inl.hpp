@@ -1,0 +1,116 @@
+// How a lane filter sees boxes, and how its verdicts become exact answers.
+
+// Included once for each Highway target.
+#if defined(BOXEN_SIMD_LANES) == defined(HWY_TARGET_TOGGLE)
+#ifdef BOXEN_SIMD_LANES
+#undef BOXEN_SIMD_LANES
+#else
+#define BOXEN_SIMD_LANES
+#endif
+
+#include <hwy/highway.h>
+
+#include "box_lanes.hpp"
+#include "boxen/containers/query.hpp"
+
+#ifndef BOXEN_LANE_LAMBDA
+/// A lambda does not inherit the target of the function around it.
+#if HWY_COMPILER_MSVC
+#define BOXEN_LANE_LAMBDA
+#else
+#define BOXEN_LANE_LAMBDA HWY_ATTR __attribute__((always_inline))
+#endif
+
+namespace boxen::detail {
+
+/// The scalar test, compiled once for all targets.
+template <Real T, class S>
+BOXEN_OUTLINED bool meets_exactly(const Box<T>& box, const S& shape) noexcept {
+    return intersects(box, shape);
+}
+
+}  // namespace boxen::detail
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace boxen::detail::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// One vector's worth of the boxes in a BoxLanes.
+template <Real T, std::size_t Width>
+struct Slice {
+    using Tag = hn::CappedTag<T, Width>;
+
+    const BoxLanes<T, Width>& boxes;
+    std::size_t first_lane;
+
+    [[nodiscard]] HWY_INLINE auto row(std::size_t index) const {
+        return hn::Load(Tag{}, boxes.rows[index] + first_lane);
+    }
+    [[nodiscard]] HWY_INLINE auto min(std::size_t axis) const { return row(axis); }
+    [[nodiscard]] HWY_INLINE auto max(std::size_t axis) const { return row(axis + 3); }
+    [[nodiscard]] HWY_INLINE static auto splat(T value) { return hn::Set(Tag{}, value); }
+    [[nodiscard]] HWY_INLINE static auto no_lane() { return hn::FirstN(Tag{}, 0); }
+    HWY_INLINE void store(hn::Vec<Tag> values, T* lanes) const { hn::StoreU(values, Tag{}, lanes + first_lane); }
+};
+
+template <class Tag>
+HWY_INLINE unsigned bits_of(Tag tag, hn::Mask<Tag> mask) {
+    std::uint8_t bytes[8] = {};
+    hn::StoreMaskBits(tag, mask, bytes);
+    return bytes[0] | unsigned{bytes[1]} << 8;
+}
+
+/// One bit a lane, from mask_of(slice).
+template <Real T, std::size_t Width, class MaskOf>
+HWY_INLINE unsigned lane_bits(const BoxLanes<T, Width>& boxes, const MaskOf& mask_of) {
+    const typename Slice<T, Width>::Tag tag;
+    unsigned bits = 0;
+    for (std::size_t lane = 0; lane < Width; lane += hn::Lanes(tag)) {
+        bits |= bits_of(tag, mask_of(Slice<T, Width>{boxes, lane})) << lane;
+    }
+    return bits;
+}
+
+/// Specialised for each Shape, with a constructor from it and three members:
+///   meets_nothing()  true for a shape that is not valid, and then the others are not called;
+///   maybe(slice)     true at least where the box meets the shape, or holds a box that does;
+///   sure(slice)      of those lanes, true at most where the box meets the shape, so never for an empty one.
+template <Real T, class S>
+struct Filter;
+
+/// A filter whose `maybe` is the answer.
+template <class F>
+concept ExactFilter = F::is_exact;
+
+template <Real T, std::size_t Width, class S>
+HWY_INLINE unsigned maybe_bits(const BoxLanes<T, Width>& boxes, const Filter<T, S>& filter) {
+    return lane_bits(boxes, [&](auto slice) BOXEN_LANE_LAMBDA { return filter.maybe(slice); });
+}
+
+template <Real T, std::size_t Width, class S>
+HWY_INLINE unsigned sure_bits(const BoxLanes<T, Width>& boxes, const Filter<T, S>& filter) {
+    return lane_bits(boxes, [&](auto slice) BOXEN_LANE_LAMBDA { return filter.sure(slice); });
+}
+
+/// Of the candidates, which passed `maybe`, those that meet the shape. Only unsure lanes reach the scalar test.
+template <Real T, std::size_t Width, class S>
+HWY_INLINE unsigned exact_bits(const BoxLanes<T, Width>& boxes, const Filter<T, S>& filter, const S& shape,
+                               unsigned candidates) {
+    if constexpr (ExactFilter<Filter<T, S>>) return candidates;
+    unsigned unsure = candidates & ~sure_bits(boxes, filter);
+    if constexpr (requires { filter.settle(boxes, candidates, unsure); }) {
+        if (unsure != 0) filter.settle(boxes, candidates, unsure);
+    }
+    while (unsure != 0) {
+        const unsigned lane = take_lowest(unsure);
+        if (!meets_exactly(boxes.get(lane), shape)) candidates ^= 1U << lane;
+    }
+    return candidates;
+}
+
+}  // namespace boxen::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

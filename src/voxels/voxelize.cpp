@@ -1,0 +1,204 @@
+#include <algorithm>
+#include <atomic>
+
+#include "boxen/voxels.hpp"
+#include "buffer.hpp"
+#include "errors.hpp"
+#include "mesh/parity.hpp"
+#include "parallel.hpp"
+#include "voxels/cells.hpp"
+
+namespace boxen {
+namespace detail {
+namespace {
+
+/// The cells from `begin` up to `end` on one axis.
+struct Run {
+    std::size_t begin;
+    std::size_t end;
+
+    [[nodiscard]] std::size_t size() const noexcept { return end - begin; }
+};
+
+using Brick = std::array<Run, 3>;
+
+/// The first of the run for which a predicate that is true up to some point is false.
+template <class Predicate>
+BOXEN_HOT std::size_t first_not(Run run, const Predicate& holds) {
+    while (run.begin < run.end) {
+        const std::size_t middle = run.begin + run.size() / 2;
+        holds(middle) ? run.begin = middle + 1 : run.end = middle;
+    }
+    return run.begin;
+}
+
+/// The bits of a grid while triangles are drawn into them, from any thread.
+template <Real T>
+class Canvas {
+public:
+    Canvas(const Grid<T>& grid, std::span<std::uint64_t> words) : counts_(grid.counts()), words_(words) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            walls_[axis].resize(counts_[axis] + 1);
+            for (std::size_t i = 0; i <= counts_[axis]; ++i) {
+                walls_[axis][i] = wall(grid.box().min[axis], grid.box().max[axis], counts_[axis], i);
+            }
+        }
+    }
+
+    /// Marks the cells that the triangle intersects.
+    void draw_surface(const Triangle<T>& triangle) const {
+        const Box<T> bounds = hull(triangle);
+        const Brick brick = cells_meeting(bounds);
+        if (brick[0].size() > 0 && brick[1].size() > 0 && brick[2].size() > 0) {
+            draw_in(brick, {triangle, bounds, facing(triangle)});
+        }
+    }
+
+    // A cell that the surface misses is inside if its lowest corner is. So, on each line of such corners along z, flip
+    // the first cell past the triangle; a running parity then gives the inside. A crossing past the last corner flips
+    // the first cell of the next line, and as a closed mesh crosses each line evenly, every line starts from outside.
+    void flip_crossings(Triangle<T> t) const {
+        const Brick brick = cells_meeting(hull(t));
+        if (!face_upward(t)) return;
+        for (std::size_t i = brick[0].begin; i < brick[0].end; ++i) {
+            Run row = brick[1];
+            const auto keep_left_of = [&](const Vec3<T>& p, const Vec3<T>& q) {
+                const bool left_comes_last = q.x >= p.x;
+                const std::size_t change = first_not(row, [&](std::size_t j) {
+                    return is_left_of(p, q, {walls_[0][i], walls_[1][j], 0}) != left_comes_last;
+                });
+                (left_comes_last ? row.begin : row.end) = change;
+            };
+            keep_left_of(t.a, t.b);
+            keep_left_of(t.b, t.c);
+            keep_left_of(t.c, t.a);
+            for (std::size_t j = row.begin; j < row.end; ++j) {
+                const std::size_t k = first_not(brick[2], [&](std::size_t level) {
+                    return side_of(t, {walls_[0][i], walls_[1][j], walls_[2][level]}) < 0;
+                });
+                const std::size_t cell = number_of(i, j, k);
+                if (cell < 64 * words_.size()) word_of(cell).fetch_xor(bit_of(cell), std::memory_order_relaxed);
+            }
+        }
+    }
+
+private:
+    struct Target {
+        Triangle<T> triangle;
+        Box<T> bounds;
+        Facing normal;
+    };
+
+    [[nodiscard]] Brick cells_meeting(const Box<T>& box) const {
+        Brick brick;
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const std::vector<T>& walls = walls_[axis];
+            const std::size_t begin =
+                first_not({0, counts_[axis]}, [&](std::size_t i) { return walls[i + 1] < box.min[axis]; });
+            brick[axis] = {begin,
+                           first_not({begin, counts_[axis]}, [&](std::size_t i) { return walls[i] <= box.max[axis]; })};
+        }
+        return brick;
+    }
+
+    // Halving a brick only where the triangle meets it keeps the work in step with the cells marked.
+    void draw_in(Brick brick, const Target& target) const {
+        std::size_t longest = brick[1].size() > brick[0].size() ? 1 : 0;
+        longest = brick[2].size() > brick[longest].size() ? 2 : longest;
+        if (brick[longest].size() > 4096) allow_interrupt();
+        Box<T> box;
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            box.min[axis] = greater(walls_[axis][brick[axis].begin], target.bounds.min[axis]);
+            box.max[axis] = lesser(walls_[axis][brick[axis].end], target.bounds.max[axis]);
+        }
+        if (!no_axis_separates(box, target.triangle, target.normal)) return;
+        if (brick[longest].size() == 1) {
+            const std::size_t cell = number_of(brick[0].begin, brick[1].begin, brick[2].begin);
+            word_of(cell).fetch_or(bit_of(cell), std::memory_order_relaxed);
+            return;
+        }
+        Brick second = brick;
+        brick[longest].end = second[longest].begin = brick[longest].begin + brick[longest].size() / 2;
+        draw_in(brick, target);
+        draw_in(second, target);
+    }
+
+    [[nodiscard]] std::size_t number_of(std::size_t i, std::size_t j, std::size_t k) const noexcept {
+        return (i * counts_[1] + j) * counts_[2] + k;
+    }
+    [[nodiscard]] std::atomic_ref<std::uint64_t> word_of(std::size_t cell) const noexcept {
+        return std::atomic_ref(words_[cell / 64]);
+    }
+    [[nodiscard]] static std::uint64_t bit_of(std::size_t cell) noexcept { return std::uint64_t{1} << cell % 64; }
+
+    Counts counts_;
+    std::vector<T> walls_[3];
+    std::span<std::uint64_t> words_;
+};
+
+constexpr std::size_t words_per_piece = std::size_t{1} << 15;
+
+/// Replaces each bit by the parity of the bits up to it.
+void fill_by_parity(std::span<std::uint64_t> words, Team team) {
+    std::vector<std::uint64_t> carries(piece_count(words.size(), words_per_piece) + 1);
+    team.for_pieces(words.size(), words_per_piece, [&](std::size_t begin, std::size_t end) {
+        std::uint64_t all = 0;
+        for (std::size_t i = begin; i < end; ++i) all ^= words[i];
+        carries[begin / words_per_piece + 1] = std::popcount(all) % 2 == 0 ? 0 : ~std::uint64_t{0};
+    });
+    for (std::size_t piece = 1; piece < carries.size(); ++piece) carries[piece] ^= carries[piece - 1];
+    team.for_pieces(words.size(), words_per_piece, [&](std::size_t begin, std::size_t end) {
+        std::uint64_t carry = carries[begin / words_per_piece];
+        for (std::uint64_t& word : words.subspan(begin, end - begin)) {
+            std::uint64_t parity = word;
+            for (unsigned shift = 1; shift < 64 && parity != 0; shift *= 2) parity ^= parity << shift;
+            word = parity ^ carry;
+            carry = 0 - (word >> 63);
+        }
+    });
+}
+
+template <Real T>
+std::shared_ptr<const std::uint64_t[]> voxel_words(const Mesh<T>& mesh, const Grid<T>& grid, Fill fill,
+                                                   unsigned threads) {
+    if (fill == Fill::solid && !mesh.is_closed()) {
+        refuse<std::invalid_argument>(
+            "a solid fill needs a closed mesh, but this one has an edge that an odd number of triangles use, so it "
+            "has no inside; close its holes, or fill the surface");
+    }
+    const std::size_t cells = checked_cell_count(grid.counts());
+    const auto words = std::make_shared<Buffer<std::uint64_t>>((cells + 63) / 64);
+    const Canvas<T> canvas(grid, *words);
+    Team::run(threads, [&](Team team) {
+        const auto for_triangles = [&](const auto& draw) {
+            team.for_pieces(mesh.size(), std::min<std::size_t>(mesh.size() / 256 + 1, 256),
+                            [&](std::size_t begin, std::size_t end) {
+                                for (std::size_t i = begin; i < end; ++i) {
+                                    if (const Triangle<T> t = mesh.triangle(i); is_valid(t)) draw(t);
+                                }
+                            });
+        };
+        team.for_pieces(words->size(), 8 * words_per_piece, [&](std::size_t begin, std::size_t end) {
+            std::fill_n(words->data() + begin, end - begin, 0);
+        });
+        if (fill == Fill::solid) {
+            for_triangles([&](const Triangle<T>& t) { canvas.flip_crossings(t); });
+            fill_by_parity(*words, team);
+        }
+        for_triangles([&](const Triangle<T>& t) { canvas.draw_surface(t); });
+    });
+    return {words, words->data()};
+}
+
+}  // namespace
+}  // namespace detail
+
+Voxels voxelize(const Meshf& mesh, const Gridf& grid, Fill fill, unsigned threads) {
+    return {detail::voxel_words(mesh, grid, fill, threads), grid.counts()};
+}
+
+Voxels voxelize(const Meshd& mesh, const Gridd& grid, Fill fill, unsigned threads) {
+    return {detail::voxel_words(mesh, grid, fill, threads), grid.counts()};
+}
+
+}  // namespace boxen
