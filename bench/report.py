@@ -110,9 +110,9 @@ def comparisons(entries: list[Entry]) -> list[Comparison]:
 
 def table(header: list[str], lines: list[list[str]]) -> str:
     """A Markdown table that also lines up in a terminal. Empty columns are left out."""
-    columns = [column for column in zip(header, *lines) if any(column[1:])]
+    columns = [column for column in zip(header, *lines, strict=True) if any(column[1:])]
     widths = [max(map(len, column)) for column in columns]
-    padded = [[cell.ljust(width) for cell, width in zip(line, widths)] for line in zip(*columns)]
+    padded = [list(map(str.ljust, line, widths)) for line in zip(*columns, strict=True)]
     padded.insert(1, ["-" * width for width in widths])
     return "\n".join("| " + " | ".join(line) + " |" for line in padded)
 
@@ -148,8 +148,8 @@ def side_by_side_tables(rows: Rows) -> list[str]:
 
 def markdown(groups: dict[str, Rows], machine: str) -> str:
     parts = [
-        f"{machine}. Medians of interleaved rounds, in `float` on one thread unless a row says otherwise.\n"
-        'A "tie" is within 10% of its target. "Differ" counts the queries answered otherwise than by boxen.'
+        f"{machine}. Medians of interleaved rounds, in `float` on one thread unless a row says otherwise.",
+        'A "tie" is within 10% of its target. "Differ" counts the queries answered otherwise than by boxen.',
     ]
     for group, rows in groups.items():
         has_targets = any(comparisons(entries) for entries in rows.values())

@@ -168,7 +168,7 @@ std::vector<Frustumf> query_frusta(std::size_t count) {
     return generated(9, count, [](Random& random) {
         const Vec3f target = random.vector(0.4F, 0.6F);
         const Vec3f eye = target + random.direction();
-        return Frustumf::perspective(eye, target, random.direction(), 0.48F, 1, 0.1F, 2);
+        return Frustumf::perspective(eye, target, random.direction(), 0.435F, 1, 0.1F, 2);
     });
 }
 
