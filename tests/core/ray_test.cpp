@@ -85,6 +85,21 @@ TEST_FLOAT_AND_DOUBLE(Ray, TimeMayOverflowOrUnderflowWithoutChangingTheAnswer) {
     EXPECT_EQ(entrance(unit_box<T>, fast), (Hit<T>{0, {0, 0, 0}, {-1, 0, 0}}));
 }
 
+TEST_FLOAT_AND_DOUBLE(Ray, GrazesAnEdgeAtTimesThatJustUnderflowOrOverflow) {
+    Generator<T> dice(1, Family::random);
+    for (int i = 0; i < 3000; ++i) {
+        const bool is_early = i % 2 == 0;
+        const T t = is_early ? least_normal<T> / 64 * (2 + dice.uniform()) : largest<T>;
+        const T speed = is_early ? 0x1p40F : 0x1p-40F;
+        const T way = dice.one_in(2) ? 1 : -1;
+        const Vec3<T> direction = Vec3<T>{2 + dice.uniform(), 2 + dice.uniform(), 0} * speed;
+        // Half of the least step later, which is where estimates of the time round apart.
+        const Vec3<T> edge = (direction * t + direction / 2 * least_positive<T>)*way;
+        const Box<T> box{{edge.x, -infinity<T>, -1}, {infinity<T>, edge.y, 1}};
+        ASSERT_EQ(disagreement(box, Ray<T>{{}, direction, way > 0 ? 0 : -infinity<T>}), "");
+    }
+}
+
 TEST_FLOAT_AND_DOUBLE(Ray, AnInfiniteBoundHasNoFace) {
     const Ray<T> ray{{0, 0, 0}, {1, 2, 3}};
     EXPECT_EQ(clip(Box<T>::everything(), ray), (Interval<T>{0, infinity<T>}));

@@ -19,7 +19,7 @@ TEST_FLOAT_AND_DOUBLE(SlopeRay, EachOfThe26ClassesFiltersRightly) {
         for (int i = 0; i < cases; ++i) {
             const Box<T> box = generator.box().expanded(1);
             Ray<T> ray;
-            for (int axis = 0; axis < 3; ++axis) {
+            for (std::size_t axis = 0; axis < 3; ++axis) {
                 ray.direction[axis] = static_cast<T>(signs[axis]) * std::abs(generator.uniform());
                 ray.origin[axis] = 4 * generator.uniform() - 6 * ray.direction[axis];
             }
@@ -29,7 +29,7 @@ TEST_FLOAT_AND_DOUBLE(SlopeRay, EachOfThe26ClassesFiltersRightly) {
             sure_hits += verdict == detail::Verdict::yes ? 1 : 0;
             sure_misses += verdict == detail::Verdict::no ? 1 : 0;
             // The same direction, through a corner as nearly as rounding allows.
-            ray.origin = box.corners()[i % 8] - ray.direction * 3;
+            ray.origin = box.corners()[generator.index_below(8)] - ray.direction * 3;
             ASSERT_EQ(disagreement(box, ray), "");
         }
         EXPECT_GT(std::min(sure_hits, sure_misses), cases / 10) << "class " << code;

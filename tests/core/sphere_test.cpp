@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "core/testing.hpp"
 
 namespace boxen::test {
@@ -20,6 +22,17 @@ TEST_FLOAT_AND_DOUBLE(Sphere, OneUlpFromTouchingACornerMisses) {
     EXPECT_TRUE(misses(unit_box<T>, short_of_it));
     EXPECT_TRUE(may_intersect(unit_box<T>, short_of_it));
     EXPECT_FALSE(may_intersect(unit_box<T>, Sphere<T>{{3, 4, 7}, stepped(T{6}, -1)}));
+}
+
+TEST_FLOAT_AND_DOUBLE(Sphere, NearlyTouchesWhereTheSquaredRadiusJustOverflows) {
+    const T radius = 2 / std::sqrt(least_normal<T>);
+    Generator<T> dice(1, Family::random);
+    const auto any_vector = [&] { return Vec3<T>{dice.uniform(), dice.uniform(), dice.uniform()}; };
+    for (int i = 0; i < 3000; ++i) {
+        const Vec3<T> point = any_vector() * radius / 4;
+        const Sphere<T> sphere{point + normalized(any_vector()) * radius, radius};
+        ASSERT_EQ(disagreement(Box<T>::from_point(point), sphere), "");
+    }
 }
 
 TEST_FLOAT_AND_DOUBLE(Sphere, TheRadiusMayBeInfiniteButNotNegative) {

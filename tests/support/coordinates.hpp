@@ -1,12 +1,13 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 
 namespace boxen::test {
 
 /// A vector's component by axis. The support code uses the library's shapes as plain data and calls nothing in it.
 template <class Vector>
-constexpr auto& component(Vector& v, int axis) {
+constexpr auto& component(Vector& v, std::integral auto axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
 }
 

@@ -18,7 +18,7 @@ constexpr int top_exponent = std::numeric_limits<T>::max_exponent - 2;
 
 template <class T, class Function>
 Vec3<T> per_axis(Function f) {
-    return {f(0), f(1), f(2)};
+    return {f(0U), f(1U), f(2U)};
 }
 
 template <class T>
@@ -29,13 +29,15 @@ T saturated(long double x) {
 /// p + factor * v, kept finite.
 template <class T>
 Vec3<T> moved(const Vec3<T>& p, const Vec3<T>& v, long double factor) {
-    return per_axis<T>([&](int axis) { return saturated<T>(component(p, axis) + factor * component(v, axis)); });
+    return per_axis<T>(
+        [&](std::size_t axis) { return saturated<T>(component(p, axis) + factor * component(v, axis)); });
 }
 
 template <class T>
 long double long_dot(const Vec3<T>& a, const Vec3<T>& b) {
     long double sum = 0;
-    for (int axis = 0; axis < 3; ++axis) sum += static_cast<long double>(component(a, axis)) * component(b, axis);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        sum += static_cast<long double>(component(a, axis)) * component(b, axis);
     return sum;
 }
 
@@ -81,7 +83,7 @@ int Generator<T>::any_exponent() {
 template <class T>
 int Generator<T>::scene_exponent() {
     const int lowest = limits_.no_subnormals ? bottom_exponent<T> + digits<T> : bottom_exponent<T>;
-    if (family_ == Family::subnormal) return lowest + integer(0, digits<T> + 4);
+    if (family_ == Family::subnormal) return lowest + integer(0, one_in(2) ? 2 : digits<T> + 4);
     if (family_ == Family::huge) return top_exponent<T> - integer(0, 3);
     if (family_ != Family::scaled && family_ != Family::stretched) return 0;
     if (one_in(3)) return any_exponent();
@@ -114,7 +116,7 @@ T Generator<T>::number(int exponent) {
 
 template <class T>
 Vec3<T> Generator<T>::step() {
-    return per_axis<T>([&](int axis) { return one_in(8) ? T{0} : number(exponents_[axis]); });
+    return per_axis<T>([&](std::size_t axis) { return one_in(8) ? T{0} : number(exponents_[axis]); });
 }
 
 /// Scaled against the axes, so that all three count in a dot product with a point of the scene.
@@ -122,13 +124,13 @@ template <class T>
 Vec3<T> Generator<T>::normal() {
     const int least = *std::min_element(exponents_.begin(), exponents_.end());
     const int size = one_in(2) ? 0 : scene_exponent();
-    return per_axis<T>([&](int axis) { return one_in(8) ? T{0} : number(size + least - exponents_[axis]); });
+    return per_axis<T>([&](std::size_t axis) { return one_in(8) ? T{0} : number(size + least - exponents_[axis]); });
 }
 
 template <class T>
 Vec3<T> Generator<T>::anywhere() {
     const T far = family_ != Family::far ? 0 : static_cast<T>(sizeof(T) == 4 ? 1e5 : 1e12);
-    return per_axis<T>([&](int axis) { return number(exponents_[axis]) + (axis == 1 ? -far : far); });
+    return per_axis<T>([&](std::size_t axis) { return number(exponents_[axis]) + (axis == 1 ? -far : far); });
 }
 
 /// A corner, or a point on an edge, on a face or inside. Begins a shape, and so decides whether that is nudged.
@@ -136,7 +138,7 @@ template <class T>
 Vec3<T> Generator<T>::feature(const Box<T>& box) {
     nudging_ = one_in(3);
     const Vec3<T> spare = anywhere();
-    return per_axis<T>([&](int axis) {
+    return per_axis<T>([&](std::size_t axis) {
         const T low = component(box.min, axis);
         const T high = component(box.max, axis);
         const T x = one_in(4) ? low / 2 + high / 2 : one_in(2) ? low : high;
@@ -159,7 +161,7 @@ T Generator<T>::finished(T x) {
     if (family_ == Family::special && one_in(16)) {
         constexpr std::array<T, 6> specials{infinity<T>, infinity<T>,     not_a_number<T>,
                                             largest<T>,  least_normal<T>, least_positive<T>};
-        x = specials[integer(0, 5)];
+        x = specials[index_below(6)];
         if (one_in(2)) x = -x;
     }
     if (limits_.finite_only && !is_finite_number(x)) x = std::copysign(largest<T>, x);
@@ -169,7 +171,7 @@ T Generator<T>::finished(T x) {
 
 template <class T>
 Vec3<T> Generator<T>::finished(const Vec3<T>& v) {
-    return per_axis<T>([&](int axis) { return finished(component(v, axis)); });
+    return per_axis<T>([&](std::size_t axis) { return finished(component(v, axis)); });
 }
 
 template <class T>
@@ -178,7 +180,7 @@ Box<T> Generator<T>::next_box() {
     if (family_ == Family::special && one_in(16)) return {};
     Box<T> box{anywhere(), anywhere()};
     const int flat_axes = family_ == Family::flat ? integer(1, 7) : 0;
-    for (int axis = 0; axis < 3; ++axis) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
         T& low = component(box.min, axis);
         T& high = component(box.max, axis);
         if ((flat_axes >> axis & 1) != 0) high = low;
@@ -218,7 +220,7 @@ template <class T>
 Box<T> Generator<T>::box(const Box<T>& target) {
     if (one_in(2)) return next_box();
     Box<T> box{point(target), point(target)};
-    for (int axis = 0; axis < 3; ++axis) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
         T& low = component(box.min, axis);
         T& high = component(box.max, axis);
         if (high < low) std::swap(low, high);
@@ -234,7 +236,7 @@ Ray<T> Generator<T>::ray_through(const Vec3<T>& aim) {
     Vec3<T> origin = moved(aim, direction, -arrival);
     if (one_in(3)) {
         origin = one_in(4) ? Vec3<T>{0, 0, 0} : anywhere();
-        if (arrival == 0) arrival = 1;
+        if (arrival == 0 || one_in(2)) arrival = 2 + uniform();
         direction = moved(Vec3<T>{0, 0, 0}, moved(aim, origin, -1), 1.0L / arrival);
     }
     if (one_in(4)) {
@@ -245,8 +247,8 @@ Ray<T> Generator<T>::ray_through(const Vec3<T>& aim) {
     Ray<T> ray{finished(origin), finished(direction)};
     if (one_in(2)) return ray;
     const std::array<T, 5> times{arrival, arrival, 0, arrival * 2 * uniform(), number(0)};
-    ray.t_min = one_in(6) ? -infinity<T> : times[integer(1, 4)];
-    ray.t_max = one_in(6) ? infinity<T> : times[integer(0, 4)];
+    ray.t_min = one_in(6) ? -infinity<T> : times[1 + index_below(4)];
+    ray.t_max = one_in(6) ? infinity<T> : times[index_below(5)];
     if (ray.t_max < ray.t_min && !one_in(8)) std::swap(ray.t_min, ray.t_max);
     return {ray.origin, ray.direction, finished(ray.t_min), finished(ray.t_max)};
 }
@@ -261,9 +263,9 @@ template <class T>
 Ray<T> Generator<T>::ray(const Triangle<T>& target) {
     nudging_ = one_in(3);
     const std::array vertices{target.a, target.b, target.c};
-    Vec3<T> aim = vertices[integer(0, 2)];
+    Vec3<T> aim = vertices[index_below(3)];
     for (int halvings = integer(0, 3); halvings > 0; --halvings) {
-        aim = moved(aim, moved(vertices[integer(0, 2)], aim, -1), 0.5L);
+        aim = moved(aim, moved(vertices[index_below(3)], aim, -1), 0.5L);
     }
     if (!one_in(8)) return ray_through(one_in(8) ? anywhere() : aim);
     const Vec3<T> edge = moved(target.b, target.a, -1);
@@ -291,7 +293,7 @@ Plane<T> Generator<T>::plane(const Box<T>& target) {
     Vec3<T> facing = normal();
     if (one_in(2)) {
         const int side = one_in(2) ? 1 : -1;
-        for (int axis = 0; axis < 3; ++axis) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
             const T bound =
                 component(static_cast<T>(side) * component(facing, axis) > 0 ? target.max : target.min, axis);
             if (is_finite_number(bound)) component(aim, axis) = bound;
@@ -312,7 +314,7 @@ Sphere<T> Generator<T>::sphere(const Box<T>& target) {
         const auto draw = [&] { return std::ldexp(static_cast<T>(integer(0, 1 << bits)), -bits); };
         const T m = draw(), n = draw(), p = draw(), q = draw();
         const Vec3<T> offset{m * m + n * n - p * p - q * q, 2 * (m * q + n * p), 2 * (n * q - m * p)};
-        const auto outward = [&](int axis) {
+        const auto outward = [&](std::size_t axis) {
             const T size = std::abs(component(offset, axis));
             return component(aim, axis) == component(target.min, axis) ? -size : size;
         };
@@ -320,7 +322,7 @@ Sphere<T> Generator<T>::sphere(const Box<T>& target) {
     }
     long double squared = 0;
     long double widest = 0;
-    for (int axis = 0; axis < 3; ++axis) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
         const long double x = component(center, axis);
         const long double gap = std::max({0.0L, component(target.min, axis) - x, x - component(target.max, axis)});
         squared += gap * gap;
@@ -359,11 +361,11 @@ Triangle<T> Generator<T>::triangle(const Box<T>& target) {
             break;
     }
     if (one_in(10)) {
-        const int axis = integer(0, 2);
+        const std::size_t axis = index_below(3);
         for (Vec3<T>& vertex : p) component(vertex, axis) = component(aim, axis);
     }
-    std::swap(p[0], p[integer(0, 2)]);
-    std::swap(p[1], p[integer(1, 2)]);
+    std::swap(p[0], p[index_below(3)]);
+    std::swap(p[1], p[1 + index_below(2)]);
     return {finished(p[0]), finished(p[1]), finished(p[2])};
 }
 
@@ -373,10 +375,10 @@ template <class T>
 Frustum<T> Generator<T>::frustum(const Box<T>& target) {
     const Vec3<T> aim = feature(target);
     const Vec3<T> pivot = one_in(3) ? anywhere() : aim;
-    const int meeting = integer(0, 6);
+    const std::size_t meeting = index_below(7);
     Frustum<T> result{};
     Vec3<T> facing = normal();
-    for (int i = 0; i < 6; ++i) {
+    for (std::size_t i = 0; i < 6; ++i) {
         facing = one_in(8) ? Vec3<T>{-facing.x, -facing.y, -facing.z} : normal();
         Plane<T>& side = result.planes[i];
         if (i < meeting) {
@@ -389,7 +391,7 @@ Frustum<T> Generator<T>::frustum(const Box<T>& target) {
             const Vec3<T> away = step();
             side = plane_through(moved(pivot, away, long_dot(away, facing) > 0 ? -4 : 4), facing);
         }
-        std::swap(side, result.planes[integer(0, i)]);
+        std::swap(side, result.planes[index_below(i + 1)]);
     }
     return result;
 }
@@ -405,11 +407,11 @@ Vec3<T> Generator<T>::displacement(const Box<T>& moving, const Box<T>& obstacle)
 template <class T>
 RowMajor<T> Generator<T>::matrix(const Box<T>& target) {
     RowMajor<T> m{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
-    const int rows = one_in(4) ? 4 : 3;
-    for (int row = 0; row < rows; ++row) {
+    const std::size_t rows = one_in(4) ? 4 : 3;
+    for (std::size_t row = 0; row < rows; ++row) {
         const Plane<T> form =
             row < 3 && one_in(3) ? Plane<T>{finished(normal()), finished(number(exponents_[0]))} : plane(target);
-        for (int axis = 0; axis < 3; ++axis) m[4 * row + axis] = component(form.normal, axis);
+        for (std::size_t axis = 0; axis < 3; ++axis) m[4 * row + axis] = component(form.normal, axis);
         m[4 * row + 3] = form.offset;
     }
     return m;

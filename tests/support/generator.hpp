@@ -79,6 +79,7 @@ public:
 
     /// An integer from low to high, both included.
     int integer(int low, int high);
+    std::size_t index_below(std::size_t count) { return next_bits() % count; }
     /// A full-precision number from -1 to 1.
     T uniform();
     bool one_in(int n) { return integer(1, n) == 1; }

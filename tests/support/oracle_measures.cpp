@@ -24,9 +24,9 @@ std::optional<Block> image_of(const Block& block, const std::array<Point, 4>& ro
         if (w == 0 || sgn(w) == -side) return std::nullopt;
         side = sgn(w);
         Point p;
-        for (int axis = 0; axis < 3; ++axis) p[axis] = (inner_product(rows[axis], corner) + shift[axis]) / w;
+        for (std::size_t axis = 0; axis < 3; ++axis) p[axis] = (inner_product(rows[axis], corner) + shift[axis]) / w;
         if (!image) image = Block{p, p};
-        for (int axis = 0; axis < 3; ++axis) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
             image->low[axis] = std::min(image->low[axis], p[axis]);
             image->high[axis] = std::max(image->high[axis], p[axis]);
         }
@@ -72,7 +72,7 @@ ExactDistance<T> distance(const Box<T>& a, const Box<T>& b) {
     const Block first = rational(a);
     const Block second = rational(b);
     Rational squared = 0;
-    for (int axis = 0; axis < 3; ++axis) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
         const Rational gap =
             std::max(first.low[axis], second.low[axis]) - std::min(first.high[axis], second.high[axis]);
         if (gap > 0) squared += gap * gap;
@@ -93,7 +93,7 @@ std::optional<Box<T>> transformed(const Box<T>& box, const test::RowMajor<T>& ma
     if (!oracle::is_valid(box) || !std::all_of(matrix.begin(), matrix.end(), test::is_finite_number<T>)) {
         return std::nullopt;
     }
-    const auto three = [&](int first, int step) {
+    const auto three = [&](std::size_t first, std::size_t step) {
         return rational(Vec3<T>{matrix[first], matrix[first + step], matrix[first + 2 * step]});
     };
     const auto image = image_of(rational(box), {three(0, 1), three(4, 1), three(8, 1), three(12, 1)}, three(3, 4),

@@ -21,7 +21,7 @@ HalfSpace half_space_of(const Plane<T>& plane) {
 
 std::vector<HalfSpace> walls_of(const Block& block) {
     std::vector<HalfSpace> walls;
-    for (int axis = 0; axis < 3; ++axis) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
         Point normal;
         normal[axis] = 1;
         walls.push_back({normal, -block.low[axis]});
@@ -69,10 +69,10 @@ bool survives(std::vector<Point> polygon, const std::vector<HalfSpace>& halves) 
 
 /// A quadrilateral in the half-space's boundary that covers all of it that is in the block; none for a zero normal.
 std::vector<Point> boundary_patch(const HalfSpace& half, const Block& block) {
-    for (int axis = 0; axis < 3; ++axis) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
         if (half.normal[axis] == 0) continue;
         std::vector<Point> patch(4);
-        for (int i = 0; i < 4; ++i) {
+        for (std::size_t i = 0; i < 4; ++i) {
             patch[i][(axis + 1) % 3] = (i < 2 ? block.low : block.high)[(axis + 1) % 3];
             patch[i][(axis + 2) % 3] = (i % 3 == 0 ? block.low : block.high)[(axis + 2) % 3];
             patch[i][axis] = -half.height(patch[i]) / half.normal[axis];
@@ -85,7 +85,7 @@ std::vector<Point> boundary_patch(const HalfSpace& half, const Block& block) {
 /// How far p lies outside the block on each axis.
 Point excess(const Block& block, const Point& p) {
     Point result;
-    for (int axis = 0; axis < 3; ++axis) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
         result[axis] = abs(p[axis] - std::clamp(p[axis], block.low[axis], block.high[axis]));
     }
     return result;
@@ -102,7 +102,7 @@ bool meets(const Box<T>& a, const Box<T>& b) {
     const Block first = rational(a);
     const Block second = rational(b);
     Point witness;
-    for (int axis = 0; axis < 3; ++axis) witness[axis] = std::max(first.low[axis], second.low[axis]);
+    for (std::size_t axis = 0; axis < 3; ++axis) witness[axis] = std::max(first.low[axis], second.low[axis]);
     return first.holds(witness) && second.holds(witness);
 }
 

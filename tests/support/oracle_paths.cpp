@@ -32,7 +32,7 @@ Course course_of(const Segment<T>& segment) {
 /// The ends of the range and the times within it at which a face's plane is reached, ascending.
 std::vector<Rational> events(const Block& block, const Course& course) {
     std::vector<Rational> times{course.start, course.end};
-    for (int axis = 0; axis < 3; ++axis) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
         if (course.direction[axis] == 0) continue;
         for (const Point* bound : {&block.low, &block.high}) {
             Rational t = ((*bound)[axis] - course.origin[axis]) / course.direction[axis];
@@ -44,7 +44,7 @@ std::vector<Rational> events(const Block& block, const Course& course) {
 }
 
 struct Face {
-    int axis = 0;
+    std::size_t axis = 0;
     int sign = 0;  ///< 0 for no face.
 };
 
@@ -52,7 +52,7 @@ enum class Passage { inward, outward, either, none };
 
 /// The face of the lowest axis on which p lies, among those that the direction passes in the given sense.
 Face face_at(const Block& block, const Point& p, const Point& direction, Passage passage) {
-    for (int axis = 0; axis < 3; ++axis) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
         const int met_first = direction[axis] < 0 ? 1 : -1;
         for (const int sign : {met_first, -met_first}) {
             const Passage here = direction[axis] == 0 ? Passage::none
@@ -108,14 +108,14 @@ bool holds_strictly(const Block& block, const Point& p) {
 
 /// Solves three equations, each three coefficients and a right side, by Gauss-Jordan elimination.
 std::optional<Point> solve(std::array<std::array<Rational, 4>, 3> rows) {
-    for (int k = 0; k < 3; ++k) {
-        const auto pivot = std::find_if(rows.begin() + k, rows.end(), [&](const auto& row) { return row[k] != 0; });
-        if (pivot == rows.end()) return std::nullopt;
-        std::iter_swap(rows.begin() + k, pivot);
-        for (int row = 0; row < 3; ++row) {
+    for (std::size_t k = 0; k < 3; ++k) {
+        const auto pivot = std::find_if(&rows[k], rows.data() + 3, [&](const auto& row) { return row[k] != 0; });
+        if (pivot == rows.data() + 3) return std::nullopt;
+        std::iter_swap(&rows[k], pivot);
+        for (std::size_t row = 0; row < 3; ++row) {
             if (row == k) continue;
             const Rational factor = rows[row][k] / rows[k][k];
-            for (int column = k; column < 4; ++column) rows[row][column] -= factor * rows[k][column];
+            for (std::size_t column = k; column < 4; ++column) rows[row][column] -= factor * rows[k][column];
         }
     }
     return Point{rows[0][3] / rows[0][0], rows[1][3] / rows[1][1], rows[2][3] / rows[2][2]};
@@ -176,7 +176,7 @@ std::optional<ExactTriangleHit<T>> hit(const Triangle<T>& triangle, const Path<T
     const Point a = rational(triangle.a);
     const Point to_b = difference(rational(triangle.b), a);
     const Point to_c = difference(rational(triangle.c), a);
-    const auto equation = [&](int axis) {
+    const auto equation = [&](std::size_t axis) {
         return std::array<Rational, 4>{-course.direction[axis], to_b[axis], to_c[axis], course.origin[axis] - a[axis]};
     };
     const auto solution = solve({equation(0), equation(1), equation(2)});

@@ -91,7 +91,7 @@ Rational inner_product(const Point& a, const Point& b) {
 }
 
 bool Block::holds(const Point& p) const {
-    for (int axis = 0; axis < 3; ++axis) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
         if (p[axis] < low[axis] || high[axis] < p[axis]) return false;
     }
     return true;

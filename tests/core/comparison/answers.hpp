@@ -22,10 +22,10 @@ struct Edit {
 };
 
 /// Calls X(T, Query) for every kind of query.
-#define BOXEN_EACH_QUERY(X, T)                                                                                    \
-    X(T, Edit)                                                                                                    \
-    X(T, Vec3) X(T, Box) X(T, Ray) X(T, Segment) X(T, Plane) X(T, Sphere) X(T, Triangle) X(T, Frustum) X(T, Mat4) \
-        X(T, Move)
+#define BOXEN_EACH_QUERY(X, T) \
+    X(T, Edit)                 \
+    X(T, Vec3)                 \
+    X(T, Box) X(T, Ray) X(T, Segment) X(T, Plane) X(T, Sphere) X(T, Triangle) X(T, Frustum) X(T, Mat4) X(T, Move)
 
 template <class T>
 struct LineAnswers {

@@ -37,14 +37,15 @@ bool same(const std::optional<Result<T>>& a, const std::optional<Result<T>>& b) 
 template <class T, class Function>
 Box<T> box_of(Function bounds) {
     Box<T> box;
-    for (int axis = 0; axis < 3; ++axis) std::tie(component(box.min, axis), component(box.max, axis)) = bounds(axis);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        std::tie(component(box.min, axis), component(box.max, axis)) = bounds(axis);
     return box;
 }
 
 /// The smallest box around those of the parts that are not empty.
 template <class T>
 Box<T> hull(std::initializer_list<Box<T>> parts) {
-    return box_of<T>([&](int axis) {
+    return box_of<T>([&](std::size_t axis) {
         std::pair<T, T> bounds{infinity<T>, -infinity<T>};
         for (const Box<T>& part : parts) {
             if (!oracle::is_valid(part)) continue;
@@ -90,7 +91,7 @@ public:
         expect(same(got.merged, hull({box_, dot_at(point)})), "merged");
         compare_distance(dot_at(point), got.distance, got.distance_squared);
         if (!oracle::is_valid(box_) || !oracle::is_valid(point)) return;
-        for (int axis = 0; axis < 3; ++axis) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
             expect(component(got.closest_point, axis) == std::clamp(component(point, axis), low(axis), high(axis)),
                    "closest_point");
         }
@@ -103,7 +104,7 @@ public:
         expect(got.interiors_intersect == oracle::interiors_intersect(box_, other), "interiors_intersect");
         expect(got.contains == oracle::contains(box_, other), "contains");
         expect(same(got.merged, hull({box_, other})), "merge");
-        const auto common = [&](int axis) {
+        const auto common = [&](std::size_t axis) {
             return std::pair{std::max(low(axis), component(other.min, axis)),
                              std::min(high(axis), component(other.max, axis))};
         };
@@ -145,7 +146,7 @@ public:
         expect(got.is_valid == valid, "is_valid");
         expect(got.intersects == oracle::intersects(box_, sphere), "intersects");
         expect(got.may_intersect == oracle::may_intersect(box_, sphere), "may_intersect");
-        const auto reach = [&](int axis) {
+        const auto reach = [&](std::size_t axis) {
             const T center = component(sphere.center, axis);
             return std::pair{oracle::sum(center, -sphere.radius).below, oracle::sum(center, sphere.radius).above};
         };
@@ -185,7 +186,7 @@ public:
         expect(same(normal, exact->normal), "sweep's normal");
         if (same(normal, Vec3<T>{0, 0, 0})) return expect(t == 0 && same(moved, box_), "sweep from an overlap");
         expect(oracle::is_valid(moved) && !oracle::interiors_intersect(moved, move.obstacle), "sweep's box overlaps");
-        for (int axis = 0; axis < 3; ++axis) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
             const T facing = component(normal, axis);
             expect(facing == 0 || component(facing > 0 ? moved.min : moved.max, axis) ==
                                       component(facing > 0 ? move.obstacle.max : move.obstacle.min, axis),
@@ -206,8 +207,8 @@ private:
         if (!holds && fault_ == nullptr) fault_ = what;
     }
 
-    [[nodiscard]] T low(int axis) const { return component(box_.min, axis); }
-    [[nodiscard]] T high(int axis) const { return component(box_.max, axis); }
+    [[nodiscard]] T low(std::size_t axis) const { return component(box_.min, axis); }
+    [[nodiscard]] T high(std::size_t axis) const { return component(box_.max, axis); }
 
     /// True if the two differ by no more than a few roundings of numbers of the given size.
     [[nodiscard]] bool is_about(long double a, long double b, long double size) const {
@@ -230,7 +231,7 @@ private:
             const bool is_flushed = flushing_ && std::abs(least) <= least_normal<U> && bound <= 4 * least_normal<U>;
             return least <= bound && (bound <= stepped(least, ulps) || is_flushed);
         };
-        for (int axis = 0; axis < 3; ++axis) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
             if (!is_above(component(reported.max, axis), component(smallest.max, axis))) return false;
             if (!is_above(-component(reported.min, axis), -component(smallest.min, axis))) return false;
         }
@@ -241,7 +242,7 @@ private:
         const auto above = [](T x) {
             return static_cast<float>(x) < x ? stepped(static_cast<float>(x), 1) : static_cast<float>(x);
         };
-        return is_tight(reported, box_of<float>([&](int axis) {
+        return is_tight(reported, box_of<float>([&](std::size_t axis) {
                             return std::pair{-above(-low(axis)), above(high(axis))};
                         }),
                         0);
@@ -255,7 +256,7 @@ private:
             const T sum = oracle::sum(bound, by).nearest;
             return flushing_ && is_subnormal_number(sum) ? 0 : sum;
         };
-        return same(reported, box_of<T>([&](int axis) {
+        return same(reported, box_of<T>([&](std::size_t axis) {
                         const T by = component(amount, axis);
                         return std::pair{moved(low(axis), low_sign * by), moved(high(axis), by)};
                     }));
@@ -265,7 +266,7 @@ private:
         const oracle::ExactMeasures<T> exact = oracle::measures(box_);
         const bool bounded = oracle::is_valid(box_.min) && oracle::is_valid(box_.max);
         long double center_size = 0;
-        for (int axis = 0; axis < 3; ++axis) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
             expect(is_near(component(got.size, axis), exact.size[axis], 0), "size");
             expect(!bounded || is_near(component(got.center, axis), exact.center[axis], 0), "center");
             center_size += std::abs(exact.center[axis].nearest);
@@ -313,7 +314,7 @@ private:
         if (!hit || !exact) return !hit && !exact;
         bool right = is_near(hit->t, exact->t, exact->at_start ? 0 : documented_ulps) && range.t_enter <= hit->t &&
                      hit->t <= range.t_exit && same(hit->normal, exact->normal) && oracle::intersects(box_, hit->point);
-        for (int axis = 0; axis < 3; ++axis) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
             const T x = component(hit->point, axis);
             const T facing = component(hit->normal, axis);
             const long double goal = std::clamp(exact->point[axis].nearest, -largest<T>, largest<T>);
@@ -327,20 +328,6 @@ private:
     bool flushing_;
     const char* fault_ = nullptr;
 };
-
-template <template <class> class Query, class T>
-Query<T> draw(Generator<T>& generator, const Box<T>& box) {
-    if constexpr (std::is_same_v<Query<T>, Edit<T>>) {
-        return {generator.displacement(box, box)};
-    } else if constexpr (std::is_same_v<Query<T>, Move<T>>) {
-        const Box<T> obstacle = generator.box(box);
-        return {generator.displacement(box, obstacle), obstacle};
-    } else if constexpr (std::is_same_v<Query<T>, Mat4<T>>) {
-        return std::bit_cast<Mat4<T>>(generator.matrix(box));
-    } else {
-        return generator.template shape<Query>(box);
-    }
-}
 
 }  // namespace
 

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Feeds raw bit patterns to every scalar test, BoxArray, BoxTree and Mesh, under AddressSanitizer and
+# UndefinedBehaviorSanitizer, and compares the answers with the oracle.
+#
+# Usage: scripts/fuzz.sh [SECONDS]    (600 by default)
+#
+# The corpus stays in the build folder (BOXEN_FUZZ_BUILD, by default build/fuzz), so a later run goes on from it. An
+# input that fails is printed and saved there as crash-*; pass that file to tests/fuzz/boxen_fuzzer to run it again.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+seconds=${1:-600}
+if (($# > 1)) || [[ ! $seconds =~ ^[1-9][0-9]*$ ]]; then
+    echo "Usage: scripts/fuzz.sh [SECONDS]" >&2
+    exit 2
+fi
+
+# shellcheck source=scripts/packages.sh
+source scripts/packages.sh
+require_packages "${library_packages[@]}" clang-19 libclang-rt-19-dev libgmp-dev libgtest-dev libglm-dev
+
+build=${BOXEN_FUZZ_BUILD:-build/fuzz}
+cmake -S . -B "$build" -G Ninja -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=None \
+    -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all" \
+    -DBOXEN_BUILD_TESTS=ON -DBOXEN_BUILD_FUZZER=ON -DBOXEN_WITH_TBB=OFF
+cmake --build "$build" --target boxen_fuzzer
+
+mkdir -p "$build/corpus"
+"$build/tests/fuzz/boxen_fuzzer" "$build/corpus" -artifact_prefix="$build/" -max_total_time="$seconds" -max_len=2200 \
+    -timeout=10 -verbosity=0 -print_final_stats=1
