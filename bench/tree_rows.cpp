@@ -37,8 +37,12 @@ Work box_queries(Tree tree, const Boxes& stored) {
 }
 
 Work nearest_queries(Tree tree, const Boxes& stored) {
+    const auto found = std::make_shared<std::vector<Neighbor<float>>>();
     return answer_each(random_points(bounds_of(stored), query_count),
-                       [tree = std::move(tree)](const Vec3f& point) { return tree.nearest(point).front().distance; });
+                       [tree = std::move(tree), found](const Vec3f& point) {
+                           tree.nearest(point, 1, *found);
+                           return found->front().distance;
+                       });
 }
 
 Work random_ray_queries(Tree tree, const Boxes& stored) {
