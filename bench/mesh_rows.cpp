@@ -160,12 +160,9 @@ Figure voxelize_peak(unsigned resolution, Fill fill) {
 
 void add_voxel_rows(unsigned resolution) {
     const std::string size = std::to_string(resolution);
-    const auto work = [=](Fill fill) {
-        return [=](unsigned threads = 1) { return voxelize_bunny(resolution, fill, threads); };
-    };
+    const auto work = [=](Fill fill) { return [=] { return voxelize_bunny(resolution, fill, 1); }; };
     add_row("voxelize/" + size, "bunny", {{"surface", work(Fill::surface)}, {"solid", work(Fill::solid)}},
             {.rounds = 3, .same_answers = false});
-    add_thread_row("voxelize/" + size, "solid bunny", work(Fill::solid));
     add_figures("memory/voxelize/" + size, "MB at the peak", 300,
                 {{"boxen", [=] { return voxelize_peak(resolution, Fill::solid); }}});
 }
@@ -182,6 +179,8 @@ void add_mesh_rows() {
     add_leak_row("edge midpoints", edge_midpoints_of);
     add_voxel_rows(256);
     add_voxel_rows(1024);
+    add_thread_row("voxelize/256", "solid bunny",
+                   [](unsigned threads) { return voxelize_bunny(256, Fill::solid, threads); });
 }
 
 }  // namespace boxen::bench
