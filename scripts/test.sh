@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what the tests need, builds them and runs them all: C++, examples, the manual's code and Python.
 #
-# Usage: scripts/test.sh [CMAKE_ARGUMENTS...]
+# Usage: scripts/test.sh [CMAKE_ARGUMENTS...]    (BOXEN_WERROR=ON makes warnings errors; JOBS sets how many processes run)
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -10,8 +10,7 @@ source scripts/packages.sh
 require_packages "${library_packages[@]}" git pkgconf libassimp-dev libglm-dev libgmp-dev libgtest-dev libstb-dev
 
 jobs=${JOBS:-$(nproc)}
-# Position-independent, so that the Python extension can link this build and need not make its own.
-cmake --preset test -DCMAKE_POSITION_INDEPENDENT_CODE=ON "$@"
+cmake --preset test -DBOXEN_WERROR="${BOXEN_WERROR:-OFF}" "$@"
 cmake --build --preset test --parallel "$jobs"
 ctest --preset test --parallel "$jobs" --no-tests=error
 
