@@ -18,14 +18,16 @@ template <class T>
 void expect_survives(const Boxes<T>& boxes, int probes = 3) {
     Generator<T> generator(1, Family::lattice);
     const BoxTree<T> built(boxes);
-    on_every_target([&] { expect_plain_answers(built, boxes, generator, 1); });
+    const auto ask_built = [&] { expect_plain_answers(built, boxes, generator, 1); };
+    const bool is_large = boxes.size() > large_scene;
+    is_large ? ask_built() : on_every_target(ask_built);
     BoxTree<T> grown;
     for (const Box<T>& box : boxes) grown.insert(box);
     expect_plain_answers(grown, boxes, generator, probes);
     BoxTree<T> refitted(scattered<T>(generator, boxes.size(), 1), 2);
     refitted.refit(boxes);
     expect_plain_answers(refitted, boxes, generator, probes);
-    if (boxes.size() > 2000) return;
+    if (is_large) return;
     const Pairs expected = plain_pairs(boxes);
     EXPECT_TRUE(built.pairs() == expected);
     EXPECT_TRUE(grown.pairs(2) == expected);

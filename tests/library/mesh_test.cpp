@@ -252,8 +252,8 @@ TYPED_TEST(MeshTest, BatchesEqualSingleCallsOnAnyThreads) {
     std::vector<Segment<T>> segments;
     std::vector<Vec3<T>> points;
     for (std::size_t i = 0; i < count; ++i) {
-        rays.push_back(generator.ray(triangles[i * 13]));
-        points.push_back(random_vector(generator));
+        points.push_back(random_vector(generator) * 2);
+        rays.push_back({points.back(), i % 4 == 0 ? random_vector(generator) : triangles[i * 13].a - points.back()});
         segments.push_back({points.back(), random_vector(generator)});
     }
     for (const unsigned threads : thread_counts) {

@@ -135,19 +135,40 @@ void expect_nearest(const BoxTree<T>& tree, const Boxes<T>& boxes, const Vec3<T>
     }
 }
 
+template <class T>
+Box<T> any_of(Generator<T>& generator, const Boxes<T>& boxes) {
+    if (boxes.empty()) return {{0, 0, 0}, {1, 1, 1}};
+    return boxes[static_cast<std::size_t>(generator.integer(0, static_cast<int>(boxes.size()) - 1))];
+}
+
 }  // namespace
 
 template <class T>
 Probe<T> Probe<T>::aimed(Generator<T>& generator, const Boxes<T>& boxes) {
-    const auto target = [&] {
-        if (boxes.empty()) return Box<T>{{0, 0, 0}, {1, 1, 1}};
-        return boxes[static_cast<std::size_t>(generator.integer(0, static_cast<int>(boxes.size()) - 1))];
-    };
+    const auto target = [&] { return any_of(generator, boxes); };
     Probe probe{generator.point(target()),    generator.box(target()),     generator.ray(target()),
                 generator.segment(target()),  generator.plane(target()),   generator.sphere(target()),
                 generator.triangle(target()), generator.frustum(target()), {}};
     probe.displacement = generator.displacement(probe.box, target());
     return probe;
+}
+
+template <class T>
+Probe<T> Probe<T>::ordinary(Generator<T>& generator, const Boxes<T>& boxes) {
+    const Box<T> target = any_of(generator, boxes);
+    const auto way = [&] { return Vec3<T>{generator.uniform(), generator.uniform(), generator.uniform()}; };
+    const Vec3<T> center = (target.is_empty() ? Vec3<T>{} : target.min) + way() / 8;
+    const Vec3<T> reach = way() * 3;
+    const Vec3<T> side = way();
+    return {center,
+            Box<T>::from_center_size(center + reach, 1),
+            {center + reach, -reach},
+            {center - reach, center + reach},
+            {side, -dot(side, center)},
+            {center, length(side)},
+            {center + reach, center - reach + side, center - reach - side},
+            Frustum<T>::perspective(center + reach, center, side, 1, 1, 0.1F, 9),
+            -reach};
 }
 
 template <class Container, class T>

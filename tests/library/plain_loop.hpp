@@ -17,6 +17,9 @@ using Boxes = std::vector<Box<T>>;
 using Indices = std::vector<Index>;
 using Pairs = std::vector<std::pair<Index, Index>>;
 
+/// Above this many boxes, tests ask fewer and cheaper questions.
+inline constexpr std::size_t large_scene = 2500;
+
 /// One query of each kind.
 template <class T>
 struct Probe {
@@ -30,8 +33,10 @@ struct Probe {
     Frustum<T> frustum;
     Vec3<T> displacement;  ///< Of `box`.
 
-    /// Each shape is aimed at one of the boxes.
+    /// Hard shapes, each aimed at one of the boxes.
     static Probe aimed(Generator<T>& generator, const Boxes<T>& boxes);
+    /// Shapes in general position, near a corner of one of the boxes.
+    static Probe ordinary(Generator<T>& generator, const Boxes<T>& boxes);
 };
 
 /// Asks the container every question that it has a verb for, and expects the answers of a plain loop over `boxes`,
@@ -43,11 +48,13 @@ void expect_plain_answers(const Container& container, const Boxes<T>& boxes, con
 template <class Container, class T>
 void expect_whole(const Container& container, const Boxes<T>& boxes);
 
-/// Both of the above, with `probes` probes.
+/// Both of the above, with `probes` probes. A hard shape can send every box to the exact stage, so a large scene gets
+/// ordinary ones.
 template <class Container, class T>
 void expect_plain_answers(const Container& container, const Boxes<T>& boxes, Generator<T>& generator, int probes) {
     expect_whole(container, boxes);
-    for (int i = 0; i < probes; ++i) expect_plain_answers(container, boxes, Probe<T>::aimed(generator, boxes));
+    const auto make_probe = boxes.size() > large_scene ? Probe<T>::ordinary : Probe<T>::aimed;
+    for (int i = 0; i < probes; ++i) expect_plain_answers(container, boxes, make_probe(generator, boxes));
 }
 
 /// The (i, j) for which a[i] intersects b[j], sorted; only those with i < j if `b` is null, and stands for `a`.
