@@ -10,10 +10,9 @@ Usage: scripts/check-all.sh [CHECK...]
 With no argument, every check but the last. Each builds in build/CHECK.
 
 flags        the core under many compilers and flags
-sanitizers   AddressSanitizer and UndefinedBehaviorSanitizer
+sanitizers   AddressSanitizer and UndefinedBehaviorSanitizer, built by Clang 19
 threads      ThreadSanitizer on concurrent queries
-no_tbb       without oneTBB
-clang        built by Clang 14 and by Clang 19
+no_tbb       without oneTBB, built by Clang 14
 aarch64      cross-compiled, and run on NEON under qemu-user; needs Debian, whose archive has arm64
 highway      with conda-forge's Highway 1.4; needs micromamba
 fuzz         libFuzzer against the oracle
@@ -35,7 +34,7 @@ build() {
     cmake --build "build/$1" --parallel "$jobs" --target "${targets:-all}"
 }
 
-# run_tests NAME [CTEST_ARGUMENTS...]
+# run_tests FOLDER [CTEST_ARGUMENTS...]
 run_tests() {
     ctest --test-dir "build/$1" --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}"
 }
@@ -59,17 +58,9 @@ check_threads() {
 }
 
 check_no_tbb() {
-    build no_tbb "" -DBOXEN_WITH_TBB=OFF
-    run_tests no_tbb
-}
-
-check_clang() {
-    local version
-    for version in 14 19; do
-        require_packages "clang-$version"
-        build "clang-$version" "" -DCMAKE_CXX_COMPILER="clang++-$version"
-        run_tests "clang-$version"
-    done
+    require_packages clang-14
+    targets=tests/library/all build no_tbb "" -DBOXEN_WITH_TBB=OFF -DCMAKE_CXX_COMPILER=clang++-14
+    run_tests no_tbb/tests/library
 }
 
 # Unpacks arm64 packages into a folder, with package lists of its own, so that the system's apt stays as it is.
@@ -100,9 +91,9 @@ check_highway() {
     local prefix=$PWD/build/highway/conda
     command -v micromamba >/dev/null || { echo "The highway check needs micromamba on the PATH." >&2 && return 1; }
     [[ -d $prefix ]] || micromamba create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge 'libhwy=1.4'
-    build highway "" -Dhwy_DIR="$prefix/lib/cmake/hwy"
+    targets=tests/library/all build highway "" -Dhwy_DIR="$prefix/lib/cmake/hwy"
     grep -q "^hwy_DIR.*=$prefix" build/highway/CMakeCache.txt
-    run_tests highway
+    run_tests highway/tests/library
 }
 
 check_fuzz() {
@@ -116,7 +107,7 @@ check_quick() {
     build/quick/tests/library/boxen_library_test --gtest_brief=1
 }
 
-(($#)) || set -- flags sanitizers threads no_tbb clang aarch64 highway fuzz
+(($#)) || set -- flags sanitizers threads no_tbb aarch64 highway fuzz
 [[ $1 != -h && $1 != --help ]] || { usage && exit; }
 for check in "$@"; do
     declare -F "check_$check" >/dev/null || { usage >&2 && exit 2; }

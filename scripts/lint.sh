@@ -10,7 +10,8 @@ require_packages "${library_packages[@]}" clang-14 clang-format-14 clang-tidy-14
     libboost-dev libbullet-dev libcgal-dev libcglm-dev libeigen3-dev libembree-dev libfcl-dev libimath-dev
 use_venv venv nanobind
 
-git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-14 --dry-run --Werror
+status=0
+git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-14 --dry-run --Werror || status=1
 
 # Nothing is built here. The vector kernels are the same source for every instruction set, so one is enough.
 build=$PWD/build/lint
@@ -27,9 +28,10 @@ mapfile -t units < <(jq -r '.[].file' "$build/once/compile_commands.json")
 covered=$(printf '%s\n' "${units[@]}" && sed -n 's/^#include "\(\/.*\.cpp\)"/\1/p' "${units[@]}")
 if git ls-files '*.cpp' | grep -vxFf <(xargs -d '\n' realpath --relative-to=. <<<"$covered"); then
     echo "lint: no CMake target has the files above, so clang-tidy cannot check them" >&2
-    exit 1
+    status=1
 fi
 
 printf '%s\0' "${units[@]}" | xargs -0 -n 1 -P "${JOBS:-$(nproc)}" clang-tidy-14 --quiet -p "$build/once" \
     --header-filter="^$PWD/(include|src|tests|bench|examples|python)/" --checks=-bugprone-suspicious-include \
-    --extra-arg=-fno-caret-diagnostics
+    --extra-arg=-fno-caret-diagnostics || status=1
+exit "$status"
