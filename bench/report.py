@@ -182,7 +182,7 @@ def chart(groups: dict[str, Rows], machine: str) -> str:
     shapes = [
         '<rect width="100%" height="100%" fill="white"/>',
         text(16, 26, "How many times as fast boxen is as each peer", 'font-size="17" font-weight="bold"'),
-        text(16, 46, f"{machine}. A black tick marks the target.", 'fill="#666"'),
+        text(16, 46, f"{machine}. A tick marks the target; an orange bar falls short of it.", 'fill="#666"'),
     ]
     for ratio in (0.25, 0.5, 1, 2, 4, 8, 16, 32):
         shapes.append(line(x(ratio), top - 4, bottom, "#888" if ratio == 1 else "#e4e4e4"))
