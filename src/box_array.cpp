@@ -64,16 +64,25 @@ public:
         }
     }
 
-    void first_hit(FirstHit<T>& first) const {
-        visit(first.line, [&](std::span<const Index> indices) {
-            for (const Index index : indices) first.offer(index, get(index));
-            return true;
-        });
+    [[nodiscard]] std::optional<BoxHit<T>> first_hit(const Line<T>& line) const {
+        FirstHit<T> first{line};
+        offer_all<false>(first);
+        return first.box_hit();
     }
+
+    void first_tested(FirstHit<T>& first) const { offer_all<true>(first); }
 
     static constexpr bool visits_in_order = true;
 
 private:
+    template <bool HasTest>
+    void offer_all(FirstHit<T>& first) const {
+        visit(first.line, [&](std::span<const Index> indices) {
+            for (const Index index : indices) first.template offer<HasTest>(index, get(index));
+            return true;
+        });
+    }
+
     static bool report(std::span<const std::uint64_t> words, Index first, IndexSink sink) {
         constexpr std::size_t capacity = 512;
         Index found[capacity];

@@ -192,9 +192,7 @@ void BoxContainer<T, Store>::cull(const Frustum<T>& frustum, std::vector<Index>&
 
 template <Real T, class Store>
 std::optional<BoxHit<T>> BoxContainer<T, Store>::first_hit(const LineQuery<T>& line) const {
-    FirstHit<T> first{line.line};
-    store().first_hit(first);
-    return first.box_hit();
+    return store().first_hit(line.line);
 }
 
 template <Real T, class Store>
@@ -203,14 +201,14 @@ std::optional<BoxHit<T>> BoxContainer<T, Store>::first_kept_hit(const Line<T>& l
     const auto at_entry = [&](Index index) { return keep(index) ? std::optional<T>(line.t_min) : std::nullopt; };
     const ItemTest<T> test = at_entry;
     FirstHit<T> first{line, &test};
-    store().first_hit(first);
+    store().first_tested(first);
     return first.box_hit();
 }
 
 template <Real T, class Store>
 std::optional<ItemHit<T>> BoxContainer<T, Store>::first_item_hit(const Line<T>& line, ItemTest<T> test) const {
     FirstHit<T> first{line, &test};
-    store().first_hit(first);
+    store().first_tested(first);
     return first.best;
 }
 
@@ -219,7 +217,7 @@ std::vector<BoxHit<T>> BoxContainer<T, Store>::all_hits(const LineQuery<T>& line
     std::vector<BoxHit<T>> hits;
     for_each(line.line, [&](Index index) {
         FirstHit<T> only{line.line};
-        only.offer(index, store().get(index));
+        only.template offer<false>(index, store().get(index));
         hits.push_back(*only.box_hit());
     });
     std::sort(hits.begin(), hits.end(), EarlierHit{});

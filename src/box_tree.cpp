@@ -21,10 +21,7 @@ void first_hit_each(const TreeStore<T>& store, std::span<const Shape> lines, std
                     unsigned threads) {
     const auto search = tree_kernels().of<T>().first_hit;
     answer_each("first_hits", lines, hits, threads, [&](const Shape& shape) {
-        const Line<T> line = as_line(shape);
-        FirstHit<T> first{line};
-        if (store.item_count() > 0) search(store.nodes().data(), first);
-        return first.box_hit();
+        return store.item_count() == 0 ? std::nullopt : search(store.nodes().data(), as_line(shape));
     });
 }
 

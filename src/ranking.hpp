@@ -36,10 +36,11 @@ struct FirstHit {
     Box<T> box = {};  // of the best
 
     /// True if the box gives the new best.
+    template <bool HasTest>
     BOXEN_HOT bool offer(Index index, const Box<T>& candidate) {
         ItemHit<T> hit{index, entry_time(candidate, line)};
         if (best && !EarlierHit{}(hit, *best)) return false;
-        if (test != nullptr) {
+        if constexpr (HasTest) {
             const std::optional<T> t = (*test)(index);
             if (!t || !(*t >= line.t_min && *t <= line.t_max)) return false;
             hit.t = greater(*t, hit.t);
@@ -50,7 +51,7 @@ struct FirstHit {
         return true;
     }
 
-    [[nodiscard]] std::optional<BoxHit<T>> box_hit() const noexcept {
+    [[nodiscard]] BOXEN_HOT std::optional<BoxHit<T>> box_hit() const noexcept {
         if (!best) return std::nullopt;
         const Hit<T> hit = entry_hit(box, line, best->t);
         return BoxHit<T>{best->index, hit.t, hit.point, hit.normal};

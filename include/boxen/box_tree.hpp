@@ -15,6 +15,9 @@ namespace detail {
 template <Real T>
 class TreeStore;
 
+template <class Range, class T>
+concept ShapeRange = Queryable<ElementOf<const Range>, T>;
+
 using PairSink = FunctionRef<bool(std::span<const std::pair<Index, Index>>)>;
 
 /// For tests: what is wrong with the tree's structure, or "" if it is whole.
@@ -67,16 +70,15 @@ public:
                     unsigned threads = 1) const;
 
     /// find(shape) for each shape of a range that can be indexed.
-    template <class Shapes>
-    requires std::convertible_to<detail::ElementOf<const Shapes>, detail::Query<T>>
+    template <detail::ShapeRange<T> Shapes>
     [[nodiscard]] BOXEN_INLINE Lists<Index> find_each(const Shapes& shapes, unsigned threads = 1) const {
         const auto shape_at = [&](std::size_t i) { return detail::Query<T>(shapes[i]); };
         return find_indexed(static_cast<std::size_t>(std::size(shapes)), shape_at, threads);
     }
 
     /// nearest(point, k) for each point.
-    template <detail::RangeWithin<T> Points = std::initializer_list<Vec3<T>>>
-    requires PointLike<detail::ElementOf<Points>>
+    template <detail::PointsWithin<T> Points = std::initializer_list<Vec3<T>>>
+
     [[nodiscard]] BOXEN_INLINE Lists<Neighbor<T>> nearest_each(Points&& points, std::size_t k = 1,
                                                                unsigned threads = 1) const {
         return nearest_to_points(detail::gather_points<T>(points), k, threads);

@@ -60,10 +60,9 @@ public:
 
     /// Keeps its own copy. `faces` holds triples of vertex indices, or three indices a face in a row. Throws
     /// std::out_of_range for an index that no vertex has, and std::invalid_argument for a last face cut short.
-    template <detail::RangeWithin<T> Vertices = std::initializer_list<Vec3<T>>,
+    template <detail::PointsWithin<T> Vertices = std::initializer_list<Vec3<T>>,
               detail::FaceRange Faces = std::initializer_list<std::array<Index, 3>>>
-    requires PointLike<detail::ElementOf<Vertices>> BOXEN_INLINE Mesh(Vertices&& vertices, Faces&& faces,
-                                                                      unsigned threads = 1) {
+    BOXEN_INLINE Mesh(Vertices&& vertices, Faces&& faces, unsigned threads = 1) {
         const auto corners = detail::gather_corners(faces);
         build(detail::gather_points<T>(vertices), std::as_bytes(std::span(corners)), threads);
     }

@@ -38,14 +38,14 @@ private:
 }  // namespace
 
 template <Real T>
-std::size_t count_open_edges(std::span<const PackedTriangle<T>> triangles) {
-    const auto index_bits = static_cast<unsigned>(std::bit_width(3 * triangles.size()));
-    Positions<T> positions(3 * triangles.size());
+std::size_t count_open_edges(const Mesh<T>& mesh) {
+    const auto index_bits = static_cast<unsigned>(std::bit_width(3 * mesh.size()));
+    Positions<T> positions(3 * mesh.size());
     std::vector<std::uint64_t> edges;
-    edges.reserve(3 * triangles.size());
-    for_pieces(1, triangles.size(), 65536, [&](std::size_t begin, std::size_t end) {
-        for (const PackedTriangle<T>& packed : triangles.subspan(begin, end - begin)) {
-            const Triangle<T> t = packed.unpacked();
+    edges.reserve(3 * mesh.size());
+    for_pieces(1, mesh.size(), 65536, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t face = begin; face < end; ++face) {
+            const Triangle<T> t = mesh.triangle(face);
             if (!is_valid(t)) continue;
             const Index corners[3] = {positions.number_of(t.a), positions.number_of(t.b), positions.number_of(t.c)};
             for (int i = 0; i < 3; ++i) {
@@ -64,7 +64,7 @@ std::size_t count_open_edges(std::span<const PackedTriangle<T>> triangles) {
     return open;
 }
 
-template std::size_t count_open_edges(std::span<const PackedTriangle<float>>);
-template std::size_t count_open_edges(std::span<const PackedTriangle<double>>);
+template std::size_t count_open_edges(const Mesh<float>&);
+template std::size_t count_open_edges(const Mesh<double>&);
 
 }  // namespace boxen::detail

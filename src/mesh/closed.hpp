@@ -1,11 +1,11 @@
 #pragma once
 
-#include "mesh/ray_triangle.hpp"
+#include "boxen/mesh.hpp"
 
 namespace boxen::detail {
 
 /// The number of edges, matched by position, that an odd number of the valid triangles use.
 template <Real T>
-std::size_t count_open_edges(std::span<const PackedTriangle<T>> triangles);
+std::size_t count_open_edges(const Mesh<T>& mesh);
 
 }  // namespace boxen::detail

@@ -5,6 +5,8 @@
 #include "batch.hpp"
 #include "mesh/closed.hpp"
 #include "mesh/parity.hpp"
+#include "mesh/ray_triangle.hpp"
+#include "mesh/triangle_rows.hpp"
 #include "radix_sort.hpp"
 #include "simd/kernels.hpp"
 #include "tree/build.hpp"
@@ -14,10 +16,39 @@ namespace detail {
 
 template <Real T>
 struct MeshData {
-    std::size_t size = 0;
-    Buffer<PackedTriangle<T>> triangles;  // and the spare one
     Nodes<T> nodes;
+    Buffer<T> coordinates;                                // as TriangleRows lays them out
+    std::vector<Place> places;                            // of each triangle; nowhere for one that is not valid
+    std::vector<std::pair<Index, Triangle<T>>> strays;    // those, by index
     mutable std::atomic<std::ptrdiff_t> open_edges = -1;  // until first asked; threads that race agree
+
+    [[nodiscard]] Triangle<T> triangle(Index index) const noexcept {
+        const Place place = places[index];
+        if (place != nowhere)
+            return TriangleRows<const T>(nodes[place / node_width], coordinates.data()).get(place % node_width);
+        return std::partition_point(strays.begin(), strays.end(),
+                                    [&](const auto& stray) { return stray.first < index; })
+            ->second;
+    }
+
+    template <class TriangleAt>
+    void build(std::size_t count, const TriangleAt& triangle_at, Team team) {
+        {
+            Items<T> items = make_items<T>(
+                count, [&](std::size_t i) { return bounds_of(triangle_at(i)); }, team);
+            nodes = build_tree<T>(items, team);
+        }
+        places.assign(count, nowhere);
+        coordinates.resize(9 * std::size_t{nodes.empty() ? 0 : nodes[0].count} + node_width);
+        std::fill(coordinates.end() - node_width, coordinates.end(), T{0});
+        for_each_item<T>(nodes, team, [&](Index node, unsigned lane, Index index) {
+            places[index] = place_of(node, lane);
+            TriangleRows<T>(nodes[node], coordinates.data()).set(lane, triangle_at(index));
+        });
+        for (Index index = 0; index < count; ++index) {
+            if (places[index] == nowhere) strays.emplace_back(index, triangle_at(index));
+        }
+    }
 
     /// Calls f(index) for the triangles whose bounds meet the shape. f may return false to stop.
     template <class F>
@@ -29,10 +60,7 @@ struct MeshData {
     }
 
     [[nodiscard]] std::optional<MeshHit<T>> first_hit(const Line<T>& line, const MeshKernels<T>& kernels) const {
-        if (nodes.empty()) return std::nullopt;
-        const auto hit = kernels.first_hit(nodes.data(), triangles.data(), line);
-        if (!hit) return std::nullopt;
-        return mesh_hit(line, triangles[hit->index], *hit);
+        return nodes.empty() ? std::nullopt : kernels.first_hit(nodes.data(), coordinates.data(), line);
     }
 
     template <class S>
@@ -58,27 +86,20 @@ void Mesh<T>::build(std::span<const Vec3<T>> vertices, std::span<const std::byte
         std::memcpy(face.data(), corners.data() + i * sizeof face, sizeof face);
         return face;
     };
-    const auto data = std::make_shared<MeshData<T>>();
-    data->size = corners.size() / sizeof(Face);
-    for (std::size_t i = 0; i < data->size; ++i) {
+    const std::size_t count = corners.size() / sizeof(Face);
+    for (std::size_t i = 0; i < count; ++i) {
         const Face face = face_at(i);
         if (std::max({face[0], face[1], face[2]}) >= vertices.size()) {
             refuse<std::out_of_range>("face " + std::to_string(i) + " has a vertex index out of range for " +
                                       std::to_string(vertices.size()) + " vertices");
         }
     }
-    data->triangles.resize(data->size + 1);
-    data->triangles.back() = {};
-    const auto store_triangle = [&](std::size_t i) {
+    const auto triangle_at = [&](std::size_t i) {
         const Face face = face_at(i);
-        const Triangle<T> triangle{vertices[face[0]], vertices[face[1]], vertices[face[2]]};
-        data->triangles[i] = PackedTriangle<T>::from(triangle);
-        return bounds_of(triangle);
+        return Triangle<T>{vertices[face[0]], vertices[face[1]], vertices[face[2]]};
     };
-    Team::run(threads, [&](Team team) {
-        Items<T> items = make_items<T>(data->size, store_triangle, team);
-        data->nodes = build_tree<T>(items, team);
-    });
+    const auto data = std::make_shared<MeshData<T>>();
+    Team::run(threads, [&](Team team) { data->build(count, triangle_at, team); });
     data_ = data;
 }
 
@@ -93,18 +114,20 @@ const detail::MeshData<T>& Mesh<T>::data() const noexcept {
 
 template <Real T>
 std::size_t Mesh<T>::size() const noexcept {
-    return data().size;
+    return data().places.size();
 }
 
 template <Real T>
 std::size_t Mesh<T>::memory_bytes() const noexcept {
-    return detail::bytes_held(data().triangles) + detail::bytes_held(data().nodes);
+    using detail::bytes_held;
+    return bytes_held(data().nodes) + bytes_held(data().coordinates) + bytes_held(data().places) +
+           bytes_held(data().strays);
 }
 
 template <Real T>
 Triangle<T> Mesh<T>::triangle(std::size_t index) const {
     detail::require_index(index, size());
-    return data().triangles[index].unpacked();
+    return data().triangle(static_cast<Index>(index));
 }
 
 template <Real T>
@@ -115,7 +138,7 @@ Box<T> Mesh<T>::bounds() const noexcept {
 template <Real T>
 bool Mesh<T>::is_closed() const {
     if (data().open_edges < 0) {
-        data().open_edges = static_cast<std::ptrdiff_t>(detail::count_open_edges<T>({data().triangles.data(), size()}));
+        data().open_edges = static_cast<std::ptrdiff_t>(detail::count_open_edges(*this));
     }
     return data().open_edges == 0;
 }
@@ -128,16 +151,16 @@ std::optional<MeshHit<T>> Mesh<T>::first_hit(const detail::LineQuery<T>& line) c
 template <Real T>
 bool Mesh<T>::any(const detail::LineQuery<T>& line) const {
     return !data().nodes.empty() &&
-           detail::mesh_kernels().of<T>().any_hit(data().nodes.data(), data().triangles.data(), line.line);
+           detail::mesh_kernels().of<T>().any_hit(data().nodes.data(), data().coordinates.data(), line.line);
 }
 
 template <Real T>
 std::vector<MeshHit<T>> Mesh<T>::all_hits(const detail::LineQuery<T>& line) const {
     std::vector<MeshHit<T>> hits;
     data().for_each_near(line.line, [&](Index index) {
-        const detail::PackedTriangle<T>& triangle = data().triangles[index];
+        const Triangle<T> triangle = data().triangle(index);
         ItemHit<T> hit{index};
-        if (pierces(line.line, triangle) && piercing_time(line.line, triangle, hit.t)) {
+        if (detail::pierces(line.line, triangle) && piercing_time(line.line, triangle, hit.t)) {
             hits.push_back(mesh_hit(line.line, triangle, hit));
         }
     });
@@ -161,7 +184,7 @@ template <Real T>
 std::vector<Index> Mesh<T>::find(const Box<T>& box) const {
     std::vector<Index> found;
     data().for_each_near(box, [&](Index index) {
-        const Triangle<T> triangle = data().triangles[index].unpacked();
+        const Triangle<T> triangle = data().triangle(index);
         if (boxen::contains(box, triangle.a) || intersects(box, triangle)) found.push_back(index);
     });
     detail::sort_indices(found, size());
@@ -173,7 +196,7 @@ bool Mesh<T>::contains(const Vec3<T>& point) const {
     if (!is_valid(point)) return false;
     bool is_inside = false;
     data().for_each_near(Box<T>{point, {point.x, point.y, detail::endless<T>()}}, [&](Index index) {
-        const Triangle<T> triangle = data().triangles[index].unpacked();
+        const Triangle<T> triangle = data().triangle(index);
         const bool is_on_surface = intersects(Box<T>{point, point}, triangle);
         is_inside = is_on_surface || is_inside != detail::crosses_above(triangle, point);
         return !is_on_surface;

@@ -77,8 +77,7 @@ BOXEN_HOT Vec3<T> unit_normal(const Triangle<T>& t) noexcept {
 }  // namespace
 
 template <Real T>
-bool pierces(const Line<T>& line, const PackedTriangle<T>& triangle) noexcept {
-    const Triangle<T> t = triangle.unpacked();
+bool pierces(const Line<T>& line, const Triangle<T>& t) noexcept {
     const auto side = [&](const Vec3<T>& p, const Vec3<T>& q) {
         return handedness(Arrow{p, line.origin}, Arrow{q, p}, Arrow{line.head, line.tail});
     };
@@ -90,25 +89,22 @@ bool pierces(const Line<T>& line, const PackedTriangle<T>& triangle) noexcept {
 }
 
 template <Real T>
-bool piercing_time(const Line<T>& line, const PackedTriangle<T>& packed, T& t) noexcept {
-    const Triangle<T> triangle = packed.unpacked();
+bool piercing_time(const Line<T>& line, const Triangle<T>& triangle, T& t) noexcept {
     const auto way = along_normal(AsEstimate<T>{}, triangle, triangle.a, line.origin);
     const auto speed = along_normal(AsEstimate<T>{}, triangle, line.head, line.tail);
     double time = way.value / speed.value;
     if (!is_within(way, time_tolerance<T>, way.value) || !is_within(speed, time_tolerance<T>, speed.value))
         [[unlikely]] {
-        time = exact_ratio([&](auto n) { return along_normal(n, packed.unpacked(), packed.unpacked().a, line.origin); },
-                           [&](auto n) { return along_normal(n, packed.unpacked(), line.head, line.tail); });
+        time = exact_ratio([&](auto n) { return along_normal(n, triangle, triangle.a, line.origin); },
+                           [&](auto n) { return along_normal(n, triangle, line.head, line.tail); });
     }
     // The ends of the range are compared exactly unless the time is clear of them by its error, underflow included.
     const double error = absolute(time) * time_tolerance<T> + tiny<double>;
     if (time + error < line.t_min || time - error > line.t_max) return false;
-    if (!(time - error > line.t_min) && is_finite(line.t_min) &&
-        compare_time(line, packed.unpacked(), line.t_min) < 0) {
+    if (!(time - error > line.t_min) && is_finite(line.t_min) && compare_time(line, triangle, line.t_min) < 0) {
         return false;
     }
-    if (!(time + error < line.t_max) && is_finite(line.t_max) &&
-        compare_time(line, packed.unpacked(), line.t_max) > 0) {
+    if (!(time + error < line.t_max) && is_finite(line.t_max) && compare_time(line, triangle, line.t_max) > 0) {
         return false;
     }
     t = clamp(narrow<T>(time), line.t_min, line.t_max) + 0;
@@ -116,18 +112,16 @@ bool piercing_time(const Line<T>& line, const PackedTriangle<T>& packed, T& t) n
 }
 
 template <Real T>
-MeshHit<T> mesh_hit(const Line<T>& line, const PackedTriangle<T>& packed, ItemHit<T> hit) noexcept {
-    const Triangle<T> t = packed.unpacked();
+MeshHit<T> mesh_hit(const Line<T>& line, const Triangle<T>& t, ItemHit<T> hit) noexcept {
     const auto total = along_normal(AsEstimate<T>{}, t, line.head, line.tail);
     const auto share_b = edge_value(AsEstimate<T>{}, line, t.c, t.a);
     const auto share_c = edge_value(AsEstimate<T>{}, line, t.a, t.b);
     double u = share_b.value / total.value;
     double v = share_c.value / total.value;
     if (!is_within(total + share_b + share_c, weight_tolerance<T>, total.value)) [[unlikely]] {
-        const Triangle<T> copy = packed.unpacked();
-        const auto whole = [&](auto n) { return along_normal(n, copy, line.head, line.tail); };
-        u = exact_ratio([&](auto n) { return edge_value(n, line, copy.c, copy.a); }, whole);
-        v = exact_ratio([&](auto n) { return edge_value(n, line, copy.a, copy.b); }, whole);
+        const auto whole = [&](auto n) { return along_normal(n, t, line.head, line.tail); };
+        u = exact_ratio([&](auto n) { return edge_value(n, line, t.c, t.a); }, whole);
+        v = exact_ratio([&](auto n) { return edge_value(n, line, t.a, t.b); }, whole);
     }
     u = lesser(greater(u, 0.0), 1.0);
     v = lesser(greater(v, 0.0), 1 - u);
@@ -140,11 +134,11 @@ MeshHit<T> mesh_hit(const Line<T>& line, const PackedTriangle<T>& packed, ItemHi
             unit_normal(t)};
 }
 
-template bool pierces(const Line<float>&, const PackedTriangle<float>&) noexcept;
-template bool pierces(const Line<double>&, const PackedTriangle<double>&) noexcept;
-template bool piercing_time(const Line<float>&, const PackedTriangle<float>&, float&) noexcept;
-template bool piercing_time(const Line<double>&, const PackedTriangle<double>&, double&) noexcept;
-template MeshHit<float> mesh_hit(const Line<float>&, const PackedTriangle<float>&, ItemHit<float>) noexcept;
-template MeshHit<double> mesh_hit(const Line<double>&, const PackedTriangle<double>&, ItemHit<double>) noexcept;
+template bool pierces(const Line<float>&, const Triangle<float>&) noexcept;
+template bool pierces(const Line<double>&, const Triangle<double>&) noexcept;
+template bool piercing_time(const Line<float>&, const Triangle<float>&, float&) noexcept;
+template bool piercing_time(const Line<double>&, const Triangle<double>&, double&) noexcept;
+template MeshHit<float> mesh_hit(const Line<float>&, const Triangle<float>&, ItemHit<float>) noexcept;
+template MeshHit<double> mesh_hit(const Line<double>&, const Triangle<double>&, ItemHit<double>) noexcept;
 
 }  // namespace boxen::detail

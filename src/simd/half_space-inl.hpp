@@ -61,8 +61,8 @@ struct HalfSpace {
             value = hn::MulAdd(boxes.splat(normal[axis]), p, value);
             size = hn::MulAdd(boxes.splat(weight[axis]), hn::Abs(p), size);
         }
-        return way > 0 ? hn::Gt(value, hn::Mul(size, boxes.splat(margin)))
-                       : hn::Lt(value, hn::Mul(size, boxes.splat(-margin)));
+        const auto error = hn::Mul(size, boxes.splat(margin));
+        return hn::Gt(way > 0 ? value : hn::Neg(value), error);
     }
 };
 
@@ -70,21 +70,23 @@ struct HalfSpace {
 template <Real T, bool IsAnchored, unsigned Capacity>
 struct HalfSpaces {
     HalfSpace<T, IsAnchored> each[Capacity];
-    unsigned count = 0;
+    unsigned added = 0;
 
-    HWY_INLINE void add(const HalfSpace<T, IsAnchored>& half) { each[count++] = half; }
+    HWY_INLINE void add(const HalfSpace<T, IsAnchored>& half) { each[added++] = half; }
+    /// Only a triangle leaves some out; for the others the loops below are unrolled.
+    [[nodiscard]] HWY_INLINE unsigned count() const { return IsAnchored ? added : Capacity; }
 
     template <class Boxes>
     [[nodiscard]] HWY_INLINE auto maybe(Boxes boxes) const {
         auto misses = hn::Gt(boxes.min(0), boxes.max(0));
-        for (unsigned i = 0; i < count; ++i) misses = hn::Or(misses, each[i].is_surely(boxes, -1));
+        for (unsigned i = 0; i < count(); ++i) misses = hn::Or(misses, each[i].is_surely(boxes, -1));
         return hn::Not(misses);
     }
 
     template <class Boxes>
     [[nodiscard]] HWY_INLINE auto sure(Boxes boxes) const {
         auto hits = hn::Not(boxes.no_lane());
-        for (unsigned i = 0; i < count; ++i) hits = hn::And(hits, each[i].is_surely(boxes, 1));
+        for (unsigned i = 0; i < count(); ++i) hits = hn::And(hits, each[i].is_surely(boxes, 1));
         return hits;
     }
 };

@@ -3,7 +3,7 @@
 // What the vector code offers, compiled once for each instruction set. A batch fetches its table once.
 
 #include "boxen/box_tree.hpp"
-#include "mesh/ray_triangle.hpp"
+
 #include "ranking.hpp"
 #include "tree/node.hpp"
 
@@ -42,7 +42,8 @@ struct PairSearch {
 template <Real T>
 struct TreeKernels {
     void (*visit)(const Node<T>* nodes, const Shape<T>& shape, IndexSink sink);
-    void (*first_hit)(const Node<T>* nodes, FirstHit<T>& first);
+    std::optional<BoxHit<T>> (*first_hit)(const Node<T>* nodes, const Line<T>& line);
+    void (*first_tested)(const Node<T>* nodes, FirstHit<T>& first);
     /// Fills `found`, which is no longer than the tree has items, and not empty.
     void (*nearest)(const Node<T>* nodes, const Vec3<T>& point, std::span<Neighbor<T>> found);
     void (*pairs)(const PairSearch<T>& search, PairTask task);
@@ -50,9 +51,8 @@ struct TreeKernels {
 
 template <Real T>
 struct MeshKernels {
-    std::optional<ItemHit<T>> (*first_hit)(const Node<T>* nodes, const PackedTriangle<T>* triangles,
-                                           const Line<T>& line);
-    bool (*any_hit)(const Node<T>* nodes, const PackedTriangle<T>* triangles, const Line<T>& line);
+    std::optional<MeshHit<T>> (*first_hit)(const Node<T>* nodes, const T* coordinates, const Line<T>& line);
+    bool (*any_hit)(const Node<T>* nodes, const T* coordinates, const Line<T>& line);
 };
 
 template <template <Real> class Kernels>

@@ -23,10 +23,15 @@
 
 namespace boxen::detail {
 
-/// The scalar test, compiled once for all targets.
-template <Real T, class S>
-BOXEN_OUTLINED bool meets_exactly(const Box<T>& box, const S& shape) noexcept {
-    return intersects(box, shape);
+/// Those of the lanes that fail the scalar test. It is compiled once for all targets.
+template <Real T, std::size_t Width, class S>
+BOXEN_OUTLINED unsigned scalar_misses(const BoxLanes<T, Width>& boxes, const S& shape, unsigned lanes) noexcept {
+    unsigned misses = 0;
+    while (lanes != 0) {
+        const unsigned lane = take_lowest(lanes);
+        misses |= unsigned{!intersects(boxes.get(lane), shape)} << lane;
+    }
+    return misses;
 }
 
 }  // namespace boxen::detail
@@ -52,6 +57,7 @@ struct Slice {
     [[nodiscard]] HWY_INLINE auto max(std::size_t axis) const { return row(axis + 3); }
     [[nodiscard]] HWY_INLINE static auto splat(T value) { return hn::Set(Tag{}, value); }
     [[nodiscard]] HWY_INLINE static auto no_lane() { return hn::FirstN(Tag{}, 0); }
+    [[nodiscard]] HWY_INLINE auto load(const T* lanes) const { return hn::LoadU(Tag{}, lanes + first_lane); }
     HWY_INLINE void store(hn::Vec<Tag> values, T* lanes) const { hn::StoreU(values, Tag{}, lanes + first_lane); }
 };
 
@@ -77,6 +83,7 @@ HWY_INLINE unsigned lane_bits(const BoxLanes<T, Width>& boxes, const MaskOf& mas
 ///   meets_nothing()  true for a shape that is not valid, and then the others are not called;
 ///   maybe(slice)     true at least where the box meets the shape, or holds a box that does;
 ///   sure(slice)      of those lanes, true at most where the box meets the shape, so never for an empty one.
+/// It may name a `Faster` filter, which stands in for it when that `is_usable`.
 template <Real T, class S>
 struct Filter;
 
@@ -84,30 +91,48 @@ struct Filter;
 template <class F>
 concept ExactFilter = F::is_exact;
 
-template <Real T, std::size_t Width, class S>
-HWY_INLINE unsigned maybe_bits(const BoxLanes<T, Width>& boxes, const Filter<T, S>& filter) {
+/// A filter that many boxes pass, and whose `sure` shares its work with `maybe`.
+template <class F>
+concept DenseFilter = F::is_dense;
+
+/// Calls f with the shape's filter, unless the shape meets nothing.
+template <Real T, class S, class F>
+HWY_INLINE void with_filter(const S& shape, const F& f) {
+    if constexpr (requires { typename Filter<T, S>::Faster; }) {
+        if (typename Filter<T, S>::Faster faster(shape); HWY_LIKELY(faster.is_usable)) return f(faster);
+    }
+    if (Filter<T, S> filter(shape); !filter.meets_nothing()) f(filter);
+}
+
+template <Real T, std::size_t Width, class F>
+HWY_INLINE unsigned maybe_bits(const BoxLanes<T, Width>& boxes, const F& filter) {
     return lane_bits(boxes, [&](auto slice) BOXEN_LANE_LAMBDA { return filter.maybe(slice); });
 }
 
-template <Real T, std::size_t Width, class S>
-HWY_INLINE unsigned sure_bits(const BoxLanes<T, Width>& boxes, const Filter<T, S>& filter) {
+template <Real T, std::size_t Width, class F>
+HWY_INLINE unsigned sure_bits(const BoxLanes<T, Width>& boxes, const F& filter) {
     return lane_bits(boxes, [&](auto slice) BOXEN_LANE_LAMBDA { return filter.sure(slice); });
 }
 
-/// Of the candidates, which passed `maybe`, those that meet the shape. Only unsure lanes reach the scalar test.
-template <Real T, std::size_t Width, class S>
-HWY_INLINE unsigned exact_bits(const BoxLanes<T, Width>& boxes, const Filter<T, S>& filter, const S& shape,
+/// Decides the lanes that a filter leaves unsure. A shape may specialise it, to put a vector stage before the scalar
+/// test.
+template <Real T, class S>
+struct Referee {
+    const S& shape;
+
+    template <std::size_t Width>
+    [[nodiscard]] HWY_INLINE unsigned misses(const BoxLanes<T, Width>& boxes, unsigned lanes) const {
+        return scalar_misses(boxes, shape, lanes);
+    }
+};
+
+/// Of the candidates, which passed `maybe`, those that meet the shape.
+template <Real T, std::size_t Width, class F, class S>
+HWY_INLINE unsigned exact_bits(const BoxLanes<T, Width>& boxes, const F& filter, Referee<T, S>& referee,
                                unsigned candidates) {
-    if constexpr (ExactFilter<Filter<T, S>>) return candidates;
-    unsigned unsure = candidates & ~sure_bits(boxes, filter);
-    if constexpr (requires { filter.settle(boxes, candidates, unsure); }) {
-        if (unsure != 0) filter.settle(boxes, candidates, unsure);
-    }
-    while (unsure != 0) {
-        const unsigned lane = take_lowest(unsure);
-        if (!meets_exactly(boxes.get(lane), shape)) candidates ^= 1U << lane;
-    }
-    return candidates;
+    if constexpr (ExactFilter<F>) return candidates;
+    const unsigned unsure = candidates & ~sure_bits(boxes, filter);
+    return HWY_LIKELY(unsure == 0) ? candidates : candidates ^ referee.misses(boxes, unsure);
 }
 
 }  // namespace boxen::detail::HWY_NAMESPACE

@@ -10,7 +10,8 @@
 
 #include <hwy/highway.h>
 
-#include "simd/lanes-inl.hpp"
+#include "simd/beam-inl.hpp"
+#include "simd/grid_ties-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
@@ -70,6 +71,8 @@ HWY_INLINE V lanes_above(Boxes boxes, V time, const Slabs<T>& slabs) {
 
 template <Real T>
 struct Filter<T, Line<T>> {
+    using Faster = Beam<T>;
+
     Slabs<T> slabs;
 
     HWY_INLINE explicit Filter(const Line<T>& line) : slabs(make_slabs(line)) {}
@@ -98,6 +101,26 @@ struct Filter<T, Line<T>> {
             hits = hn::And(hits, hn::And(hn::Le(boxes.min(axis), origin), hn::Ge(boxes.max(axis), origin)));
         }
         return hits;
+    }
+
+    // For a walk from near to far. Keys may be negative.
+    static constexpr bool has_signed_keys = true;
+
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto key(Boxes boxes) const {
+        return last_in(boxes, slabs);
+    }
+
+    /// True at most where the endless line's passage through the box lies within the range.
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto spans(Boxes boxes) const {
+        return boxes.no_lane();
+    }
+
+    /// Shortens the line, and gives the highest key of a box that could report an entrance at t or before.
+    HWY_INLINE T end_at(T t) {
+        slabs.t_max = lesser(slabs.t_max, t);
+        return above(t, slabs.slack, slabs.is_forward);
     }
 };
 

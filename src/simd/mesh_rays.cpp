@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "mesh/ray_triangle.hpp"
+#include "mesh/triangle_rows.hpp"
 #include "simd/dispatch.hpp"
 #include "simd/kernels.hpp"
 
@@ -16,104 +18,147 @@ HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 namespace {
 
-// The filter of pierces(): one edge a lane. The edge from p to q gives dot((p - o) x (q - p), d).
+// The filter of pierces(), for all the triangles of a node. Space is sheared so that the line becomes the axis along
+// which it is longest (Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection", 2013). A vertex v then lies at
+// x = (v - o)_i - s (v - o)_k, where s = d_i / d_k, and y likewise, and an edge's value is a multiple of x1 y2 - y1 x2.
 //
-// Rounding. Each of its six terms has three rounded factors, two products, a difference and two sums, fused or not: the
-// error is under 8.01 u times the sum of their sizes, which is at most |p - o| |q - p| |d| in the 1-norm. `size` is
-// twice that product, so 8 u of it is enough. Underflow. As in Estimate, each factor and product is kept at or above
-// tiny / u. Overflow. Being doubled, the size overflows before any part of the value does, and then the verdict is
-// unsure.
+// Let M be the largest |x| or |y| of a triangle, and Z its largest |(v - o)_k|.
+// Coordinates. |s| <= 1, with an error under 4.01 u, a flushed d_i included, as |d_k| >= tiny / u. With two
+// differences, a product and a sum, fused or not, x errs by under e = 8 u (M + Z) + 8 tiny. Edges. Two products inherit
+// 2 e M + e^2 each, and three roundings add 4 u M^2 + 3 tiny: under 5 e (M + e) + 4 tiny. Overflow. The bound is
+// multiplied by u last, so it overflows before a value does. If it is infinite or NaN, both comparisons fail, which
+// means unsure; if it is finite, so is every value.
 template <Real T>
 class EdgeFilter {
 public:
-    HWY_INLINE explicit EdgeFilter(const Line<T>& line)
-        : origin_(line.origin),
-          direction_(line.head - line.tail),
-          length_(absolute(direction_.x) + absolute(direction_.y) + absolute(direction_.z) + floor) {}
+    struct Verdicts {
+        unsigned maybe;
+        unsigned sure;
+    };
 
-    [[nodiscard]] HWY_INLINE Verdict verdict(const PackedTriangle<T>& triangle) const {
-        const hn::CappedTag<T, 4> tag;
+    HWY_INLINE explicit EdgeFilter(const Line<T>& line) {
+        const T way[3] = {line.head.x - line.tail.x, line.head.y - line.tail.y, line.head.z - line.tail.z};
+        const T origin[3] = {line.origin.x, line.origin.y, line.origin.z};
+        const T longest = greater(absolute(way[0]), greater(absolute(way[1]), absolute(way[2])));
+        const unsigned k = unsigned{absolute(way[0]) != longest} << unsigned{absolute(way[1]) != longest};
+        axes_[0] = 0b00'10'01 >> 2 * k & 3;
+        axes_[1] = 0b01'00'10 >> 2 * k & 3;
+        axes_[2] = k;
+        const T lead = longest >= floor && longest <= largest<T> ? way[k] : not_a_number<T>();
+        for (std::size_t i = 0; i < 3; ++i) origin_[i] = origin[axes_[i]];
+        for (std::size_t i = 0; i < 2; ++i) shear_[i] = way[axes_[i]] / lead;
+    }
+
+    [[nodiscard]] HWY_INLINE Verdicts verdicts(const TriangleRows<const T>& rows) const {
+        const hn::CappedTag<T, node_width> tag;
         const auto splat = [&](T value) BOXEN_LANE_LAMBDA { return hn::Set(tag, value); };
-        unsigned positive = 0;
-        unsigned negative = 0;
-        for (std::size_t lane = 0; lane < 3; lane += hn::Lanes(tag)) {
-            const auto is_open = hn::FirstN(tag, 2 - lane);  // the last edge returns to the first vertex
-            const auto start = [&](std::size_t axis)
-                                   BOXEN_LANE_LAMBDA { return hn::LoadU(tag, triangle.row(axis) + lane); };
-            const auto edge = [&](std::size_t axis) BOXEN_LANE_LAMBDA {
-                const T* const row = triangle.row(axis);
-                return hn::Sub(hn::IfThenElse(is_open, hn::LoadU(tag, row + lane + 1), splat(row[0])), start(axis));
+        const auto most = [](auto a, auto b, auto c)
+                              BOXEN_LANE_LAMBDA { return hn::Max(hn::Max(hn::Abs(a), hn::Abs(b)), hn::Abs(c)); };
+        Verdicts result{};
+        for (std::size_t lane = 0; lane < node_width; lane += hn::Lanes(tag)) {
+            const auto offset = [&](unsigned vertex, std::size_t i) BOXEN_LANE_LAMBDA {
+                return hn::Sub(hn::LoadU(tag, rows.row(axes_[i], vertex) + lane), splat(origin_[i]));
             };
-            const auto norm = [&](auto x, auto y, auto z) BOXEN_LANE_LAMBDA {
-                return hn::Add(hn::Add(hn::Abs(x), hn::Abs(y)), hn::Add(hn::Abs(z), splat(floor)));
+            const auto sheared = [&](unsigned vertex, std::size_t i) BOXEN_LANE_LAMBDA {
+                return hn::NegMulAdd(splat(shear_[i]), offset(vertex, 2), offset(vertex, i));
             };
-            const auto px = hn::Sub(start(0), splat(origin_.x)), ex = edge(0);
-            const auto py = hn::Sub(start(1), splat(origin_.y)), ey = edge(1);
-            const auto pz = hn::Sub(start(2), splat(origin_.z)), ez = edge(2);
-            auto value = hn::Mul(hn::NegMulAdd(pz, ey, hn::Mul(py, ez)), splat(direction_.x));
-            value = hn::MulAdd(hn::NegMulAdd(px, ez, hn::Mul(pz, ex)), splat(direction_.y), value);
-            value = hn::MulAdd(hn::NegMulAdd(py, ex, hn::Mul(px, ey)), splat(direction_.z), value);
-            const auto reach = norm(px, py, pz);
-            const auto area = hn::MulAdd(hn::Add(reach, reach), norm(ex, ey, ez), splat(floor));
-            const auto error = hn::Mul(hn::MulAdd(area, splat(length_), splat(floor)), splat(8 * roundoff<T>));
-            positive |= bits_of(tag, hn::Gt(value, error)) << lane;
-            negative |= bits_of(tag, hn::Lt(value, hn::Neg(error))) << lane;
+            const auto ax = sheared(0, 0), bx = sheared(1, 0), cx = sheared(2, 0);
+            const auto ay = sheared(0, 1), by = sheared(1, 1), cy = sheared(2, 1);
+            const auto ab = hn::NegMulAdd(ay, bx, hn::Mul(ax, by));
+            const auto bc = hn::NegMulAdd(by, cx, hn::Mul(bx, cy));
+            const auto ca = hn::NegMulAdd(cy, ax, hn::Mul(cx, ay));
+            const auto spread = hn::Max(most(ax, bx, cx), most(ay, by, cy));
+            const auto size = hn::Add(spread, hn::Add(most(offset(0, 2), offset(1, 2), offset(2, 2)), splat(floor)));
+            const auto product = hn::Mul(hn::Mul(size, splat(40)), hn::MulAdd(size, splat(8 * roundoff<T>), spread));
+            const auto error = hn::MulAdd(product, splat(roundoff<T>), splat(4 * tiny<T>));
+            const auto high = hn::Max(hn::Max(ab, bc), ca);
+            const auto minus_low = hn::Neg(hn::Min(hn::Min(ab, bc), ca));
+            // Above the error, two values surely differ in sign; below minus the error, all three surely agree.
+            const auto disagreement = hn::Min(high, minus_low);
+            result.maybe |= bits_of(tag, hn::Not(hn::Gt(disagreement, error))) << lane;
+            result.sure |= bits_of(tag, hn::Gt(hn::Neg(disagreement), error)) << lane;
         }
-        positive &= 7;
-        negative &= 7;
-        if (positive != 0 && negative != 0) return Verdict::no;
-        return (positive | negative) == 7 ? Verdict::yes : Verdict::unsure;
+        return result;
     }
 
 private:
     static constexpr T floor = tiny<T> / roundoff<T>;
 
-    Vec3<T> origin_;
-    Vec3<T> direction_;
-    T length_;
+    unsigned axes_[3];  // i, j, k
+    T origin_[3];
+    T shear_[2];
 };
 
-template <Real T, bool StopsAtAny>
-struct TriangleVisitor : AlongLine<T> {
-    EdgeFilter<T> edges;
-    const PackedTriangle<T>* triangles;
+template <Real T>
+struct Search {
+    const T* coordinates;
     const Line<T>& line;
     std::optional<ItemHit<T>> best = std::nullopt;
+    Triangle<T> triangle = {};  // of the best
 
-    HWY_INLINE bool take(const Node<T>& node, unsigned lanes, const T* keys) {
-        while (lanes != 0) {
+    /// Out of line, which leaves the registers to the walk. True if there is a new best.
+    HWY_NOINLINE bool offer(const Node<T>& node, unsigned lanes, unsigned sure) {
+        bool is_better = false;
+        do {
             const unsigned lane = take_lowest(lanes);
-            if (keys[lane] > this->horizon) continue;
-            const PackedTriangle<T>& packed = triangles[node.child[lane]];
-            const Verdict verdict = edges.verdict(packed);
-            if (verdict == Verdict::no || (verdict == Verdict::unsure && !pierces(line, packed))) continue;
+            const Triangle<T> candidate = TriangleRows<const T>(node, coordinates).get(lane);
+            if ((sure >> lane & 1) == 0 && !pierces(line, candidate)) continue;
             ItemHit<T> hit{node.child[lane]};
-            if (!piercing_time(line, packed, hit.t) || (best && !EarlierHit{}(hit, *best))) continue;
+            if (!piercing_time(line, candidate, hit.t) || (best && !EarlierHit{}(hit, *best))) continue;
             best = hit;
-            if constexpr (StopsAtAny) return false;
-            // Another triangle may report this t though it truly lies a little farther.
-            this->end_at(hit.t * (hit.t < 0 ? 1 - 2 * time_tolerance<T> : 1 + 2 * time_tolerance<T>));
+            triangle = candidate;
+            is_better = true;
+        } while (lanes != 0);
+        return is_better;
+    }
+};
+
+template <Real T, class F, bool StopsAtAny>
+struct TriangleVisitor : AlongLine<T, F> {
+    static constexpr bool is_ordered = !StopsAtAny;
+
+    EdgeFilter<T> edges;
+    Search<T>& search;
+
+    HWY_INLINE bool take(const Node<T>& node, unsigned lanes, const T* /*keys*/) {
+        const auto [maybe, sure] = edges.verdicts({node, search.coordinates});
+        if ((lanes & maybe) == 0) return true;
+        // A triangle is within its box, so it is pierced in range if the line's passage through that box is.
+        if (StopsAtAny && (lanes & sure & lane_bits(node.boxes, [&](auto slice) BOXEN_LANE_LAMBDA {
+                               return this->filter.spans(slice);
+                           })) != 0) {
+            search.best.emplace();
+            return false;
         }
-        return true;
+        if (!search.offer(node, lanes & maybe, sure)) return true;
+        // Another triangle may report this t though it truly lies a little farther.
+        const T t = search.best->t;
+        this->end_at(t * (t < 0 ? 1 - 2 * time_tolerance<T> : 1 + 2 * time_tolerance<T>));
+        return !StopsAtAny;
     }
 };
 
 template <Real T, bool StopsAtAny>
-HWY_INLINE std::optional<ItemHit<T>> cast(const Node<T>* nodes, const PackedTriangle<T>* triangles,
-                                          const Line<T>& line) {
-    TriangleVisitor<T, StopsAtAny> visitor{AlongLine<T>(line), EdgeFilter<T>(line), triangles, line};
-    if (!visitor.filter.meets_nothing()) traverse(nodes, 0, visitor);
-    return visitor.best;
+HWY_INLINE void cast(const Node<T>* nodes, Search<T>& search) {
+    with_filter<T>(search.line, [&]<class F>(const F& filter) BOXEN_LANE_LAMBDA {
+        TriangleVisitor<T, F, StopsAtAny> visitor{{filter}, EdgeFilter<T>(search.line), search};
+        traverse(nodes, 0, visitor);
+    });
 }
 
 template <Real T>
-std::optional<ItemHit<T>> first_hit(const Node<T>* nodes, const PackedTriangle<T>* triangles, const Line<T>& line) {
-    return cast<T, false>(nodes, triangles, line);
+std::optional<MeshHit<T>> first_hit(const Node<T>* nodes, const T* coordinates, const Line<T>& line) {
+    Search<T> search{coordinates, line};
+    cast<T, false>(nodes, search);
+    if (!search.best) return std::nullopt;
+    return mesh_hit(line, search.triangle, *search.best);
 }
 
 template <Real T>
-bool any_hit(const Node<T>* nodes, const PackedTriangle<T>* triangles, const Line<T>& line) {
-    return cast<T, true>(nodes, triangles, line).has_value();
+bool any_hit(const Node<T>* nodes, const T* coordinates, const Line<T>& line) {
+    Search<T> search{coordinates, line};
+    cast<T, true>(nodes, search);
+    return search.best.has_value();
 }
 
 template <Real T>

@@ -29,6 +29,8 @@ struct Filter<T, Plane<T>> : HalfSpaces<T, false, 2> {
 
 template <Real T>
 struct Filter<T, Culling<T>> : HalfSpaces<T, false, 6> {
+    static constexpr bool is_dense = true;
+
     bool is_void;
 
     HWY_INLINE explicit Filter(const Culling<T>& culling) : is_void(!is_valid(culling.frustum)) {

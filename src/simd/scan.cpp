@@ -16,39 +16,57 @@ HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 namespace {
 
+/// One bit for each block of the words that has a bit set.
+HWY_INLINE std::uint64_t busy_blocks(std::span<const std::uint64_t> words) {
+    static_assert(block_width == 16);
+    constexpr std::uint64_t tops = 0x8000'8000'8000'8000;
+    std::uint64_t busy = 0;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        // Any bit of a block carries into its top one, and the product lines the four tops up.
+        const std::uint64_t flags = (((words[i] & ~tops) + ~tops) | words[i]) & tops;
+        busy |= (flags * 0x2000'4000'8001 >> 60) << (i * blocks_per_word);
+    }
+    return busy;
+}
+
 // Two passes over each stretch. The first has no branch, and most blocks need no more; the second finds the stretch
 // still in the nearest cache.
-template <Real T, class S>
-HWY_NOINLINE void scan(const Block<T>* all_blocks, const S& shape, std::span<std::uint64_t> words) {
-    const Filter<T, S> filter(shape);
-    if (filter.meets_nothing()) return std::fill(words.begin(), words.end(), 0);
+template <Real T, class F, class S>
+HWY_NOINLINE void scan(const Block<T>* blocks, const F filter, const S& shape, std::span<std::uint64_t> words) {
     constexpr std::size_t stretch = 64 / blocks_per_word;
+    Referee<T, S> referee{shape};
     for (std::size_t first = 0; first < words.size(); first += stretch) {
-        const Block<T>* const blocks = all_blocks + first * blocks_per_word;
-        const std::size_t count = std::min(stretch, words.size() - first);
-        std::uint16_t bits[64];
-        std::uint64_t busy = 0;
-        for (std::size_t i = 0; i < count * blocks_per_word; ++i) {
-            bits[i] = static_cast<std::uint16_t>(maybe_bits(blocks[i], filter));
-            busy |= std::uint64_t{bits[i] != 0} << i;
-        }
-        while (!ExactFilter<Filter<T, S>> && busy != 0) {
-            const unsigned i = take_lowest(busy);
-            bits[i] = static_cast<std::uint16_t>(exact_bits(blocks[i], filter, shape, bits[i]));
-        }
-        for (std::size_t i = 0; i < count; ++i) {
-            std::uint64_t word = 0;
-            for (std::size_t k = 0; k < blocks_per_word; ++k) {
-                word |= std::uint64_t{bits[i * blocks_per_word + k]} << (k * block_width);
+        const std::span<std::uint64_t> part = words.subspan(first, std::min(stretch, words.size() - first));
+        const Block<T>* const start = blocks + first * blocks_per_word;
+        const Block<T>* block = start;
+        for (std::uint64_t& word : part) {
+            std::uint64_t found = 0;
+            for (std::size_t shift = 0; shift < 64; shift += block_width, ++block) {
+                unsigned bits = maybe_bits(*block, filter);
+                if constexpr (DenseFilter<F>) bits = exact_bits(*block, filter, referee, bits);
+                found |= std::uint64_t{bits} << shift;
             }
-            words[first + i] = word;
+            word = found;
+        }
+        if constexpr (ExactFilter<F> || DenseFilter<F>) continue;
+        for (std::uint64_t busy = busy_blocks(part); busy != 0;) {
+            const unsigned i = take_lowest(busy);
+            const std::size_t shift = i % blocks_per_word * block_width;
+            std::uint64_t& word = part[i / blocks_per_word];
+            const unsigned candidates = word >> shift & ((1U << block_width) - 1);
+            word ^= std::uint64_t{candidates ^ exact_bits(start[i], filter, referee, candidates)} << shift;
         }
     }
 }
 
 template <Real T>
-void mask(const Block<T>* blocks, const Shape<T>& shape, std::span<std::uint64_t> words) {
-    std::visit([&](const auto& which) { scan(blocks, which, words); }, shape);
+void mask(const Block<T>* blocks, const Shape<T>& any_shape, std::span<std::uint64_t> words) {
+    std::fill(words.begin(), words.end(), 0);
+    std::visit(
+        [&](const auto& shape) HWY_ATTR {
+            with_filter<T>(shape, [&](const auto& filter) HWY_ATTR { scan(blocks, filter, shape, words); });
+        },
+        any_shape);
 }
 
 template <Real T>

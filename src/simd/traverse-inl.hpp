@@ -25,61 +25,104 @@ HWY_INLINE void prefetch(const Node<T>& node) {
     }
 }
 
+/// The top 32 bits of a key, as an integer that never falls when the key grows.
+template <bool IsSigned, Real T>
+HWY_INLINE std::uint32_t rank_of(const T& key) {
+    const auto bits = static_cast<std::uint32_t>(to_bits(key) >> (8 * sizeof(T) - 32));
+    constexpr std::uint32_t sign = sign_bit<float>;
+    if constexpr (IsSigned) return bits > sign ? ~bits : bits | sign;
+    return bits & ~sign;
+}
+
+/// A rank above a node or lane. Integers sort without the branches that floating-point comparisons tend to get.
+using Ranked = std::uint64_t;
+
+template <bool IsSigned, Real T>
+HWY_INLINE Ranked ranked(const T& key, Index what) {
+    return std::uint64_t{rank_of<IsSigned>(key)} << 32 | what;
+}
+
+HWY_INLINE void put_in_order(Ranked& low, Ranked& high) {
+    const Ranked difference = (low ^ high) & (0 - Ranked{high < low});
+    low ^= difference;
+    high ^= difference;
+}
+
+/// Pushes all but the first of two or more branches, the last lowest on the stack, and gives the first.
+template <bool IsSigned, Real T>
+HWY_INLINE Index push_by_key(const Node<T>* nodes, const Node<T>& node, const T* keys, unsigned branches,
+                             Ranked*& top) {
+    const auto next = [&]() BOXEN_LANE_LAMBDA {
+        const unsigned lane = take_lowest(branches);
+        prefetch(nodes[node.child[lane]]);
+        return ranked<IsSigned>(keys[lane], node.child[lane]);
+    };
+    Ranked first = next();
+    Ranked* const bottom = top;
+    *top = next();
+    put_in_order(first, *top++);
+    while (branches != 0) {
+        Ranked other = next();
+        put_in_order(first, other);
+        for (Ranked* place = bottom; place != top; ++place) put_in_order(other, *place);
+        *top++ = other;
+    }
+    return static_cast<Index>(first);
+}
+
 /// Walks the subtree of `start`, and returns false if the visitor stopped it. A visitor has
 ///   reach(node, keys) -> bits   the lanes that may matter;
 ///   take(node, bits, keys)      given the items among them; false to stop;
 /// and, if it `is_ordered`, `reach` gives each lane a key, lower keys go first, and it also has
-///   skips(key, node)            true if a branch put off earlier no longer matters.
+///   skips(rank, node)           true if a branch put off earlier no longer matters.
 template <Real T, class Visitor>
 HWY_INLINE bool traverse(const Node<T>* nodes, Index start, Visitor& visitor) {
-    struct Pending {
-        Index node;
-        T key;
-    };
-    Pending stack[max_depth * (node_width - 1)];
-    Pending* top = stack;
+    Ranked stack[max_depth * (node_width - 1)];
+    Ranked* top = stack;
     alignas(64) T keys[node_width];
     for (Index current = start;;) {
         const Node<T>& node = nodes[current];
         const unsigned reached = visitor.reach(node, keys);
-        if ((reached & node.items) != 0 && !visitor.take(node, reached & node.items, keys)) return false;
-        if (unsigned branches = reached & node.branches; branches != 0) {
-            unsigned next = take_lowest(branches);
-            for (Pending* const bottom = top; branches != 0; ++top) {
-                unsigned lane = take_lowest(branches);
-                prefetch(nodes[node.child[lane]]);
-                Pending* place = top;
-                if constexpr (Visitor::is_ordered) {
-                    const unsigned nearer = keys[lane] < keys[next] ? lane : next;
-                    lane ^= next ^ nearer;
-                    next = nearer;
-                    for (; place != bottom && place[-1].key <= keys[lane]; --place) *place = place[-1];
-                    place->key = keys[lane];
+        unsigned branches = reached & node.branches;
+        if (HWY_UNLIKELY((reached & node.items) != 0) && !visitor.take(node, reached & node.items, keys)) return false;
+        if (HWY_LIKELY(branches != 0)) {
+            if constexpr (Visitor::is_ordered) {
+                current = (branches & (branches - 1)) == 0
+                              ? node.child[std::countr_zero(branches)]
+                              : push_by_key<Visitor::has_signed_keys>(nodes, node, keys, branches, top);
+            } else {
+                for (current = node.child[take_lowest(branches)]; branches != 0; ++top) {
+                    *top = node.child[take_lowest(branches)];
+                    prefetch(nodes[*top]);
                 }
-                place->node = node.child[lane];
             }
-            current = node.child[next];
             continue;
         }
         if constexpr (Visitor::is_ordered) {
-            while (top != stack && visitor.skips(top[-1].key, nodes[top[-1].node])) --top;
+            while (top != stack &&
+                   visitor.skips(static_cast<std::uint32_t>(top[-1] >> 32), nodes[static_cast<Index>(top[-1])]))
+                --top;
         }
         if (top == stack) return true;
-        current = (--top)->node;
+        current = static_cast<Index>(*--top);
     }
 }
 
-/// Removes the lane with the lowest key from a set that is not empty.
+/// The lane with the lowest key, of a set that is not empty.
+template <bool IsSigned, Real T>
+HWY_INLINE unsigned nearest_lane(unsigned lanes, const T* keys) {
+    Ranked nearest = ~Ranked{0};
+    do {
+        const unsigned lane = take_lowest(lanes);
+        nearest = std::min(nearest, ranked<IsSigned>(keys[lane], lane));
+    } while (lanes != 0);
+    return static_cast<unsigned>(nearest);
+}
+
 template <Real T>
-HWY_INLINE unsigned take_nearest(unsigned& lanes, const T* keys) {
-    unsigned rest = lanes;
-    unsigned nearest = take_lowest(rest);
-    while (rest != 0) {
-        const unsigned lane = take_lowest(rest);
-        nearest = keys[lane] < keys[nearest] ? lane : nearest;
-    }
-    lanes ^= 1U << nearest;
-    return nearest;
+HWY_INLINE unsigned lanes_up_to(const Node<T>& node, const T* keys, T horizon) {
+    return lane_bits(node.boxes,
+                     [&](auto slice) BOXEN_LANE_LAMBDA { return hn::Le(slice.load(keys), slice.splat(horizon)); });
 }
 
 /// The bounds of a node that is not the root.
@@ -88,30 +131,28 @@ HWY_INLINE Box<T> bounds_in_parent(const Node<T>* nodes, const Node<T>& node) {
     return nodes[node.parent / node_width].boxes.get(node.parent % node_width);
 }
 
-/// The part of a visitor that follows a line, near to far, and no farther than it must.
-template <Real T>
+/// The part of a visitor that follows a line's filter from near to far, and no farther than it must.
+template <Real T, class F>
 struct AlongLine {
     static constexpr bool is_ordered = true;
+    static constexpr bool has_signed_keys = F::has_signed_keys;
 
-    Filter<T, Line<T>> filter;
-    T horizon = endless<T>();  // a box with a higher key is entered after the end
-
-    HWY_INLINE explicit AlongLine(const Line<T>& line) : filter(line) {}
+    F filter;
+    T horizon = endless<T>();  // a box with a higher key is entered too late
 
     HWY_INLINE unsigned reach(const Node<T>& node, T* keys) const {
         return lane_bits(node.boxes, [&](auto slice) BOXEN_LANE_LAMBDA {
-            slice.store(last_in(slice, filter.slabs), keys);
-            return filter.maybe(slice);
+            const auto reached = filter.maybe(slice);
+            slice.store(filter.key(slice), keys);
+            return reached;
         });
     }
 
-    /// Boxes entered at t itself are still reached: the filter's margin covers the error of a reported time too.
-    HWY_INLINE void end_at(T t) {
-        filter.slabs.t_max = lesser(filter.slabs.t_max, t);
-        horizon = above(t, filter.slabs.slack, filter.slabs.is_forward);
-    }
+    HWY_INLINE void end_at(T t) { horizon = filter.end_at(t); }
 
-    [[nodiscard]] HWY_INLINE bool skips(T key, const Node<T>& /*node*/) const { return key > horizon; }
+    [[nodiscard]] HWY_INLINE bool skips(std::uint32_t rank, const Node<T>& /*node*/) const {
+        return rank > rank_of<has_signed_keys>(horizon);
+    }
 };
 
 }  // namespace boxen::detail::HWY_NAMESPACE

@@ -18,20 +18,20 @@ HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 namespace {
 
-template <Real T, class S>
+template <Real T, class F, class S>
 struct ShapeVisitor {
     static constexpr bool is_ordered = false;
 
-    Filter<T, S> filter;
-    const S& shape;
+    const F& filter;
+    Referee<T, S> referee;
     IndexSink sink;
 
     HWY_INLINE unsigned reach(const Node<T>& node, T* /*keys*/) const { return maybe_bits(node.boxes, filter); }
 
-    HWY_INLINE bool take(const Node<T>& node, unsigned lanes, const T* /*keys*/) const {
+    HWY_INLINE bool take(const Node<T>& node, unsigned lanes, const T* /*keys*/) {
         Index found[node_width];
         std::size_t count = 0;
-        for (lanes = exact_bits(node.boxes, filter, shape, lanes); lanes != 0;) {
+        for (lanes = exact_bits(node.boxes, filter, referee, lanes); lanes != 0;) {
             found[count++] = node.child[take_lowest(lanes)];
         }
         return count == 0 || sink({found, count});
@@ -40,8 +40,10 @@ struct ShapeVisitor {
 
 template <Real T, class S>
 HWY_NOINLINE void visit_shape(const Node<T>* nodes, const S& shape, IndexSink sink) {
-    const ShapeVisitor<T, S> visitor{Filter<T, S>(shape), shape, sink};
-    if (!visitor.filter.meets_nothing()) traverse(nodes, 0, visitor);
+    with_filter<T>(shape, [&]<class F>(const F& filter) BOXEN_LANE_LAMBDA {
+        ShapeVisitor<T, F, S> visitor{filter, {shape}, sink};
+        traverse(nodes, 0, visitor);
+    });
 }
 
 template <Real T>
@@ -53,41 +55,62 @@ void visit(const Node<T>* nodes, const Shape<T>& shape, IndexSink sink) {
 // reported time or distance never falls from a box to one inside it, and it keeps a heap of equal boxes cheap.
 
 template <Real T>
-struct FirstHitVisitor : AlongLine<T> {
+BOXEN_OUTLINED bool cannot_beat(const FirstHit<T>& first, const Node<T>* nodes, const Node<T>& node) {
+    return entry_time(bounds_in_parent(nodes, node), first.line) >= first.best->t;
+}
+
+template <Real T, class F, bool HasTest>
+struct FirstHitVisitor : AlongLine<T, F> {
     const Node<T>* nodes;
     FirstHit<T>& first;
+    std::uint32_t ties_from = ~std::uint32_t{0};  // a rank; only a hint of where the check pays
 
     HWY_INLINE bool take(const Node<T>& node, unsigned lanes, const T* keys) {
         const unsigned sure = sure_bits(node.boxes, this->filter);
-        while (lanes != 0) {
-            const unsigned lane = take_nearest(lanes, keys);
-            if (keys[lane] > this->horizon) break;
-            const Box<T> box = node.boxes.get(lane);
-            if ((sure >> lane & 1) == 0 && !passes_through(box, first.line)) continue;
-            if (first.offer(node.child[lane], box)) this->end_at(first.best->t);
-        }
+        do {
+            const unsigned lane = nearest_lane<F::has_signed_keys>(lanes, keys);
+            lanes ^= 1U << lane;
+            if (HWY_UNLIKELY((sure >> lane & 1) == 0) && scalar_misses(node.boxes, first.line, 1U << lane) != 0)
+                continue;
+            if (!first.template offer<HasTest>(node.child[lane], node.boxes.get(lane))) continue;
+            this->end_at(first.best->t);
+            ties_from = rank_of<F::has_signed_keys>(keys[lane]);
+            lanes &= lanes_up_to(node, keys, this->horizon);
+        } while (lanes != 0);
         return true;
     }
 
-    [[nodiscard]] HWY_INLINE bool skips(T key, const Node<T>& node) const {
-        if (key > this->horizon) return true;
-        const Slabs<T>& slabs = this->filter.slabs;
-        return first.best && above(key, slabs.slack, false) >= lesser(first.best->t, slabs.t_max) &&
-               node.lowest > first.best->index &&
-               entry_time(bounds_in_parent(nodes, node), first.line) >= first.best->t;
+    [[nodiscard]] HWY_INLINE bool skips(std::uint32_t rank, const Node<T>& node) const {
+        return AlongLine<T, F>::skips(rank, node) ||
+               (HWY_UNLIKELY(rank >= ties_from) && node.lowest > first.best->index && cannot_beat(first, nodes, node));
     }
 };
 
+template <Real T, bool HasTest>
+HWY_INLINE void search_first(const Node<T>* nodes, FirstHit<T>& first) {
+    with_filter<T>(first.line, [&]<class F>(const F& filter) BOXEN_LANE_LAMBDA {
+        FirstHitVisitor<T, F, HasTest> visitor{{filter}, nodes, first};
+        traverse(nodes, 0, visitor);
+    });
+}
+
 template <Real T>
-void first_hit(const Node<T>* nodes, FirstHit<T>& first) {
-    FirstHitVisitor<T> visitor{AlongLine<T>(first.line), nodes, first};
-    if (!visitor.filter.meets_nothing()) traverse(nodes, 0, visitor);
+std::optional<BoxHit<T>> first_hit(const Node<T>* nodes, const Line<T>& line) {
+    FirstHit<T> first{line};
+    search_first<T, false>(nodes, first);
+    return first.box_hit();
+}
+
+template <Real T>
+void first_tested(const Node<T>* nodes, FirstHit<T>& first) {
+    search_first<T, true>(nodes, first);
 }
 
 /// Keeps the best so far as a heap with the worst on top. Keys are squared distances.
 template <Real T>
 struct NearestVisitor {
     static constexpr bool is_ordered = true;
+    static constexpr bool has_signed_keys = false;
 
     const Node<T>* nodes;
     Vec3<T> point;
@@ -105,11 +128,11 @@ struct NearestVisitor {
     }
 
     HWY_INLINE bool take(const Node<T>& node, unsigned lanes, const T* keys) {
-        while (lanes != 0) {
-            const unsigned lane = take_nearest(lanes, keys);
-            if (keys[lane] > horizon) break;
+        do {
+            const unsigned lane = nearest_lane<false>(lanes, keys);
             offer({node.child[lane], boxen::distance(node.boxes.get(lane), point)});
-        }
+            lanes &= lanes_up_to(node, keys, horizon) & ~(1U << lane);
+        } while (lanes != 0);
         return true;
     }
 
@@ -123,12 +146,13 @@ struct NearestVisitor {
         if (count < heap.size()) return;
         // A reported distance is within 4 u, so a box that is truly 8 u farther reports more.
         horizon = square_above(heap[0].distance * (1 + 8 * roundoff<T>));
-        ties_from = square_below(heap[0].distance);
+        ties_from = greater(square_below(heap[0].distance), T{0});
     }
 
-    [[nodiscard]] HWY_INLINE bool skips(T key, const Node<T>& node) const {
-        return key > horizon || (key >= ties_from && count == heap.size() && node.lowest > heap[0].index &&
-                                 boxen::distance(bounds_in_parent(nodes, node), point) >= heap[0].distance);
+    [[nodiscard]] HWY_INLINE bool skips(std::uint32_t rank, const Node<T>& node) const {
+        return rank > rank_of<false>(horizon) ||
+               (rank >= rank_of<false>(ties_from) && count == heap.size() && node.lowest > heap[0].index &&
+                boxen::distance(bounds_in_parent(nodes, node), point) >= heap[0].distance);
     }
 };
 
@@ -145,7 +169,7 @@ void pairs(const PairSearch<T>& search, PairTask task) {
 }
 
 template <Real T>
-constexpr TreeKernels<T> kernels{visit<T>, first_hit<T>, nearest<T>, pairs<T>};
+constexpr TreeKernels<T> kernels{visit<T>, first_hit<T>, first_tested<T>, nearest<T>, pairs<T>};
 
 const KernelPair<TreeKernels>& tree_table() {
     static constexpr KernelPair<TreeKernels> table{kernels<float>, kernels<double>};

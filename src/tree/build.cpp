@@ -56,7 +56,7 @@ public:
         Index next_split = 0;
         plan(all, built_depth(all.size()), next_split);
         nodes_.resize(node_count(all));
-        write(all, 0, nowhere);
+        write(all, 0, nowhere, 0);
         return std::move(nodes_);
     }
 
@@ -137,12 +137,9 @@ private:
     /// A node while it is written: its items are in place, and its branches wait.
     struct Draft {
         Node<T>& node;
-        unsigned lanes = 0;
+        unsigned item_count = 0;
         unsigned branch_count = 0;
-        struct {
-            Part part;
-            unsigned lane;
-        } branches[node_width];
+        Part branches[node_width];
     };
 
     /// Spreads the part over at most `lanes` lanes.
@@ -150,8 +147,8 @@ private:
         if (part.is_group()) {
             for (Index i = part.begin; i < part.end; ++i) {
                 const Item<T>& item = items_[i];
-                draft.node.boxes.set(draft.lanes, item.box());
-                draft.node.child[draft.lanes++] = item.index();
+                draft.node.boxes.set(draft.item_count, item.box());
+                draft.node.child[draft.item_count++] = item.index();
                 draft.node.lowest = std::min(draft.node.lowest, item.index());
             }
             return;
@@ -165,40 +162,40 @@ private:
         if (part.is_group() ? part.size() <= lanes : (splits_[part.split].spreads >> lanes & 1) != 0) {
             spread(part, lanes, draft);
         } else {
-            draft.branches[draft.branch_count++] = {part, draft.lanes++};
+            draft.branches[draft.branch_count++] = part;
         }
     }
 
     /// Writes the part's subtree to the nodes from `index` on, and gives its bounds.
-    Box<T> write(Part part, Index index, Place parent) {
+    Box<T> write(Part part, Index index, Place parent, Index first_item) {
         Node<T>& node = nodes_[index];
         node.clear();
+        node.first_item = first_item;
         Draft draft{node, 0, 0, {}};
         spread(part, node_width, draft);
-        node.items = static_cast<std::uint8_t>((1U << draft.lanes) - 1);
-        Index next = index + 1;
+        node.items = static_cast<std::uint8_t>((1U << draft.item_count) - 1);
+        if (draft.branch_count > 0) write_branches(draft, index, part.size() >= serial_size);
+        return node.finish(parent, part.size());
+    }
+
+    void write_branches(const Draft& draft, Index index, bool is_large) {
+        Index nodes[node_width + 1] = {index + 1};
+        Index first_items[node_width + 1] = {draft.node.first_item + draft.item_count};
         for (unsigned i = 0; i < draft.branch_count; ++i) {
-            node.child[draft.branches[i].lane] = next;
-            next += node_count(draft.branches[i].part);
+            nodes[i + 1] = nodes[i] + node_count(draft.branches[i]);
+            first_items[i + 1] = first_items[i] + draft.branches[i].size();
         }
         Box<T> bounds[node_width];
-        const auto write_branches = [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = begin; i < end; ++i) {
-                const auto [branch, lane] = draft.branches[i];
-                bounds[i] = write(branch, node.child[lane], place_of(index, lane));
+        const auto write_some = [&](std::size_t begin, std::size_t end) {
+            for (auto i = static_cast<unsigned>(begin); i < end; ++i) {
+                bounds[i] = write(draft.branches[i], nodes[i], place_of(index, draft.item_count + i), first_items[i]);
             }
         };
-        if (part.size() < serial_size) {
-            write_branches(0, draft.branch_count);
-        } else {
-            team_.for_pieces(draft.branch_count, 1, write_branches);
-        }
+        is_large ? team_.for_pieces(draft.branch_count, 1, write_some) : write_some(0, draft.branch_count);
         for (unsigned i = 0; i < draft.branch_count; ++i) {
-            const unsigned lane = draft.branches[i].lane;
-            node.fill(lane, bounds[i], node.child[lane], true);
-            node.lowest = std::min(node.lowest, nodes_[node.child[lane]].lowest);
+            draft.node.fill(draft.item_count + i, bounds[i], nodes[i], true);
+            draft.node.lowest = std::min(draft.node.lowest, nodes_[nodes[i]].lowest);
         }
-        return node.finish(parent, part.size());
     }
 
     std::span<Item<T>> items_;

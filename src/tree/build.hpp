@@ -19,6 +19,19 @@ constexpr unsigned built_depth(Index count) noexcept {
 template <Real T>
 Nodes<T> build_tree(std::span<Item<T>> items, Team team);
 
+/// Calls f(node, lane, index) for each item of a new tree.
+template <Real T, class F>
+void for_each_item(const Nodes<T>& nodes, Team team, const F& f) {
+    team.for_pieces(nodes.size(), 1024, [&](std::size_t begin, std::size_t end) {
+        for (auto node = static_cast<Index>(begin); node < end; ++node) {
+            for (unsigned lanes = nodes[node].items; lanes != 0;) {
+                const unsigned lane = take_lowest(lanes);
+                f(node, lane, nodes[node].child[lane]);
+            }
+        }
+    });
+}
+
 /// An item for each box_at(index) that is not empty.
 template <Real T, class BoxAt>
 Items<T> make_items(std::size_t count, const BoxAt& box_at, Team team) {

@@ -64,14 +64,8 @@ void TreeStore<T>::build(std::size_t count, const BoxAt& box_at, unsigned thread
 
 template <Real T>
 void TreeStore<T>::adopt(Nodes<T> nodes, std::vector<Place> places, Team team) {
-    team.for_pieces(nodes.size(), 4096, [&](std::size_t begin, std::size_t end) {
-        for (auto index = static_cast<Index>(begin); index < end; ++index) {
-            for (unsigned lanes = nodes[index].items; lanes != 0;) {
-                const unsigned lane = take_lowest(lanes);
-                places[nodes[index].child[lane]] = place_of(index, lane);
-            }
-        }
-    });
+    for_each_item<T>(nodes, team,
+                     [&](Index node, unsigned lane, Index index) { places[index] = place_of(node, lane); });
     nodes_ = std::move(nodes);
     places_ = std::move(places);
     free_node_ = worn_node_ = nowhere;

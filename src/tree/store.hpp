@@ -37,8 +37,12 @@ public:
         if (!nodes_.empty()) tree_kernels().of<T>().visit(nodes_.data(), shape, sink);
     }
 
-    void first_hit(FirstHit<T>& first) const {
-        if (!nodes_.empty()) tree_kernels().of<T>().first_hit(nodes_.data(), first);
+    [[nodiscard]] std::optional<BoxHit<T>> first_hit(const Line<T>& line) const {
+        return nodes_.empty() ? std::nullopt : tree_kernels().of<T>().first_hit(nodes_.data(), line);
+    }
+
+    void first_tested(FirstHit<T>& first) const {
+        if (!nodes_.empty()) tree_kernels().of<T>().first_tested(nodes_.data(), first);
     }
 
     static constexpr bool visits_in_order = false;

@@ -19,6 +19,9 @@ using RealOfRange = decltype(BoxFor<ElementOf<Range>>::min.x);
 template <class Range, class T>
 concept RangeWithin = BoundedRange<Range> && sizeof(RealOfRange<Range>) <= sizeof(T);
 
+template <class Range, class T>
+concept PointsWithin = RangeWithin<Range, T> && PointRange<Range>;
+
 inline namespace BOXEN_ABI {
 
 inline void require_within_limit(std::size_t count) {

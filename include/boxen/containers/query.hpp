@@ -28,14 +28,16 @@ inline constexpr bool is_one_of = false;
 template <class S, class... Shapes>
 inline constexpr bool is_one_of<S, std::variant<Shapes...>> = (std::same_as<S, Shapes> || ...);
 
+template <class S, class T>
+concept Queryable = is_one_of<S, Shape<T>> || LineOf<S, T> || std::same_as<S, Vec3f>;
+
 /// The parameter type that takes any shape.
 template <Real T>
 struct Query {
     Shape<T> shape;
 
-    template <class S>
-    requires is_one_of<S, Shape<T>> || LineOf<S, T> || std::same_as<S, Vec3f> BOXEN_INLINE Query(const S& any)
-    noexcept : shape(stored(any)) {}
+    template <Queryable<T> S>
+    BOXEN_INLINE Query(const S& any) noexcept : shape(stored(any)) {}
     BOXEN_INLINE Query(T x, T y, T z) noexcept : Query(Vec3<T>{x, y, z}) {}
     BOXEN_INLINE Query(const Vec3<T>& low, const Vec3<T>& high) noexcept : Query(Box<T>{low, high}) {}
 

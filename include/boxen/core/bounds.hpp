@@ -24,6 +24,9 @@ concept HasBoundsTraits = AnyBox<decltype(bounds_traits<X>::bounds(std::declval<
 template <class X>
 concept HasBoundsMember = AnyBox<decltype(std::declval<const X&>().bounds())>;
 
+template <class X>
+concept PlainlyBounded = HasBoundsTraits<X> || HasBoundsMember<X> || AnyBox<X> || PointLike<X>;
+
 template <class V>
 struct Coordinate {
     using Type = std::remove_cvref_t<decltype(std::declval<const V&>()[0])>;
@@ -41,13 +44,15 @@ using RealFor =
 template <class Range>
 using ElementOf = std::remove_cvref_t<decltype(*std::begin(std::declval<Range&>()))>;
 
+template <class Range>
+concept PointRange = PointLike<ElementOf<Range>>;
+
 }  // namespace detail
 
 inline namespace BOXEN_ABI {
 
 /// The box of one point (empty if that is not finite), of a box, or of a type with `bounds()` or `bounds_traits`.
-template <class X>
-requires detail::HasBoundsTraits<X> || detail::HasBoundsMember<X> || detail::AnyBox<X> || PointLike<X>
+template <detail::PlainlyBounded X>
 [[nodiscard]] constexpr auto bounds_of(const X& x) {
     if constexpr (detail::HasBoundsTraits<X>) {
         return bounds_traits<X>::bounds(x);
@@ -74,8 +79,9 @@ namespace detail {
 template <Bounded X>
 using BoxFor = decltype(bounds_of(std::declval<const X&>()));
 
-template <class X>
-concept DeclaresBounds = HasBoundsTraits<std::remove_cvref_t<X>> || HasBoundsMember<std::remove_cvref_t<X>>;
+/// A range that has bounds of its own is one thing, not many.
+template <class Range>
+concept RangeToMerge = BoundedRange<Range> && !PlainlyBounded<std::remove_cvref_t<Range>>;
 
 inline namespace BOXEN_ABI {
 
@@ -96,7 +102,10 @@ auto image_bounds(const V& point, const Mat4<T>& matrix) {
 template <class Range, class BoxOf>
 constexpr auto merge_all(Range& range, const BoxOf& box_of) {
     decltype(box_of(*std::begin(range))) box;
-    for (const auto& element : range) box.merge(box_of(element));
+    for (const auto& element : range) {
+        // Box{} is neutral as it stands, so only the other box needs a check.
+        if (const auto other = box_of(element); !other.is_empty()) box = spanning(box, other);
+    }
     return box;
 }
 
@@ -129,8 +138,8 @@ constexpr auto merge_indexed(Indices& indices, Points& points, const BoxOf& box_
 inline namespace BOXEN_ABI {
 
 /// The smallest box around a range of Bounded things. Points that are not finite are skipped.
-template <BoundedRange Range>
-requires(!detail::DeclaresBounds<Range>) [[nodiscard]] constexpr auto bounds_of(Range&& range) {
+template <detail::RangeToMerge Range>
+[[nodiscard]] constexpr auto bounds_of(Range&& range) {
     return detail::merge_all(range, [](const auto& x) { return bounds_of(x); });
 }
 
@@ -140,8 +149,7 @@ template <Bounded X>
 }
 
 /// The bounds of transformed(point, matrix) over a range of points. Images that are not finite are skipped.
-template <class Range, Real T>
-requires PointLike<detail::ElementOf<Range>>
+template <detail::PointRange Range, Real T>
 [[nodiscard]] auto bounds_of(Range&& points, const Mat4<T>& matrix) {
     return detail::merge_all(points, [&](const auto& point) { return detail::image_bounds(point, matrix); });
 }

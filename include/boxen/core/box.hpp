@@ -6,6 +6,17 @@
 
 namespace boxen {
 
+namespace detail::inline BOXEN_ABI {
+
+/// The lower mins and the higher maxes of two boxes.
+template <class B>
+BOXEN_HOT constexpr B spanning(const B& a, const B& b) noexcept {
+    return {{lesser(a.min.x, b.min.x), lesser(a.min.y, b.min.y), lesser(a.min.z, b.min.z)},
+            {greater(a.max.x, b.max.x), greater(a.max.y, b.max.y), greater(a.max.z, b.max.z)}};
+}
+
+}  // namespace detail::inline BOXEN_ABI
+
 /// The closed, solid box of the points between `min` and `max`. It is empty unless each axis holds a real number;
 /// `Box{}` is empty, and all empty boxes are equal. A `min` may be -inf and a `max` +inf.
 ///
@@ -142,9 +153,7 @@ struct Box {
     [[nodiscard]] BOXEN_INLINE constexpr Box merged(const Box& other) const noexcept {
         if (other.is_empty()) return canonical();
         if (is_empty()) return other;
-        using detail::greater, detail::lesser;
-        return {{lesser(min.x, other.min.x), lesser(min.y, other.min.y), lesser(min.z, other.min.z)},
-                {greater(max.x, other.max.x), greater(max.y, other.max.y), greater(max.z, other.max.z)}};
+        return detail::spanning(*this, other);
     }
     [[nodiscard]] BOXEN_INLINE constexpr Box merged(const Vec3<T>& point) const noexcept {
         return merged(from_point(point));

@@ -3,6 +3,7 @@
 // A box against a frustum. Each answer is exact for the planes as stored.
 
 #include "boxen/core/detail/half_spaces.hpp"
+#include "boxen/core/detail/plane_lanes.hpp"
 #include "boxen/core/frustum.hpp"
 
 namespace boxen {
@@ -28,7 +29,9 @@ inline namespace BOXEN_ABI {
 /// an edge or corner of the frustum.
 template <Real T>
 [[nodiscard]] BOXEN_HOT bool may_intersect(const Box<T>& box, const Frustum<T>& frustum) noexcept {
-    return detail::reaches_every_plane(box, frustum);
+    const detail::Verdict verdict = detail::reach_verdict(box, frustum);
+    return verdict == detail::Verdict::unsure ? detail::reaches_every_plane(box, frustum)
+                                              : verdict == detail::Verdict::yes;
 }
 
 /// `outside` unless may_intersect, `inside` if no point of the box is behind any plane, else `partial`.

@@ -53,10 +53,16 @@ BOXEN_HOT double time_of(const Crossing<T>& crossing) noexcept {
     return time_of(crossing.to, crossing.from, crossing.head, crossing.tail);
 }
 
-/// start + time * (head - tail), where the time is the crossing's. Only the result can overflow or underflow.
+/// start + time * (head - tail), in plain arithmetic.
+template <Real T>
+BOXEN_HOT double advanced(T start, double time, T head, T tail) noexcept {
+    return pin(widen(start) + pin(time * pin(widen(head) - widen(tail))));
+}
+
+/// The same, where the time is the crossing's. Only the result can overflow or underflow.
 template <Real T>
 BOXEN_HOT T position_at(const Crossing<T>& crossing, double time, T start, T head, T tail) noexcept {
-    const double position = pin(widen(start) + pin(time * pin(widen(head) - widen(tail))));
+    const double position = advanced(start, time, head, tail);
     if constexpr (std::same_as<T, double>) {
         if (!is_finite(position) || (absolute(time) < tiny<T> && crossing.to != crossing.from)) [[unlikely]] {
             const AsExact n;

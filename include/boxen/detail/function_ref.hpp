@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <type_traits>
 
 #include "boxen/detail/config.hpp"
@@ -13,11 +14,10 @@ class FunctionRef;
 template <class Result, class... Args>
 class FunctionRef<Result(Args...)> {
 public:
-    template <class F>
-    requires(!std::is_same_v<F, FunctionRef>) &&
-        std::is_invocable_r_v<Result, const F&, Args...> BOXEN_INLINE FunctionRef(const F& f) noexcept
+    template <std::invocable<Args...> F>
+    BOXEN_INLINE FunctionRef(const F& f) noexcept
         : object_(&f),
-    call_([](const void* object, Args... args) -> Result { return (*static_cast<const F*>(object))(args...); }) {}
+          call_([](const void* object, Args... args) -> Result { return (*static_cast<const F*>(object))(args...); }) {}
 
     BOXEN_INLINE Result operator()(Args... args) const { return call_(object_, args...); }
 

@@ -32,7 +32,8 @@ BOXEN_HOT bool moves_along(const Line<T>& line, int axis) noexcept {
 
 template <Real T>
 BOXEN_HOT T bound_met(const Box<T>& box, const Line<T>& line, int axis, bool entering) noexcept {
-    return (line.head[axis] > line.tail[axis]) == entering ? box.min[axis] : box.max[axis];
+    const T bounds[2] = {box.max[axis], box.min[axis]};
+    return bounds[(line.head[axis] > line.tail[axis]) == entering];
 }
 
 /// Not finite if the line never crosses that face.
@@ -134,7 +135,32 @@ Hit<T> hit_at(const Box<T>& box, const Line<T>& line, const Gate<T>& gate, bool 
 
 /// The entrance of a line that meets the box, given its entry_time.
 template <Real T>
-Hit<T> entry_hit(const Box<T>& box, const Line<T>& line, T t) noexcept {
+BOXEN_HOT Hit<T> entry_hit(const Box<T>& box, const Line<T>& line, T t) noexcept {
+    // The usual case, without a branch on the axis: one face's time is clear of the others' and of the start by more
+    // than their errors of 3.01 u and one underflow, and no position overflows. It gives what the general case would.
+    double times[3];
+    BOXEN_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+        times[axis] = moves_along(line, axis) ? face_time(box, line, axis, true) : 0;
+    }
+    const double latest = greater(greater(times[0], times[1]), times[2]);
+    const double clear = pin(pin(latest * (1 - 16 * roundoff<double>)) - 4 * tiny<double>);
+    if (is_finite(latest) && clear > greater(widen(line.t_min), 0.0) &&
+        int{times[0] >= clear} + int{times[1] >= clear} + int{times[2] >= clear} == 1) [[likely]] {
+        Hit<T> hit{t, {}, {}};
+        double total = 0;
+        BOXEN_UNROLL
+        for (int axis = 0; axis < 3; ++axis) {
+            const double position = advanced(line.origin[axis], latest, line.head[axis], line.tail[axis]);
+            const T points[2] = {clamp(narrow<T>(position), box.min[axis], box.max[axis]),
+                                 bound_met(box, line, axis, true)};
+            const int is_face = times[axis] >= clear;
+            hit.point[axis] = points[is_face];
+            hit.normal[axis] = static_cast<T>(is_face * (1 - 2 * int{line.head[axis] > line.tail[axis]}));
+            total += absolute(position);
+        }
+        if (is_finite(narrow<T>(total))) return hit;
+    }
     return hit_at(box, line, entry_gate(box, line), true, t);
 }
 

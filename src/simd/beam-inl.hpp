@@ -1,0 +1,119 @@
+// The lane filter for the usual line: forward, oblique, and of ordinary size. It costs what an inexact slab test does,
+// one multiply-add a bound, because all its margins are folded into the constants.
+
+// Included once for each Highway target.
+#if defined(BOXEN_SIMD_BEAM) == defined(HWY_TARGET_TOGGLE)
+#ifdef BOXEN_SIMD_BEAM
+#undef BOXEN_SIMD_BEAM
+#else
+#define BOXEN_SIMD_BEAM
+#endif
+
+#include <hwy/highway.h>
+
+#include "simd/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace boxen::detail::HWY_NAMESPACE {
+
+// The line reaches a bound b at t = (b - o) / d. Let p = o / d as computed. An entry is estimated as b scale + shift,
+// with
+//     scale = (1 - 16 u) / d,    shift = -p (1 - 16 u) - pad,    pad = 8 u |p| + 4 tiny,
+// and an exit with the signs of 16 u and pad reversed.
+//
+// Rounding. The direction, its inverse and the scale are rounded once each, and the product and sum at most twice, so
+// the estimate is t (1 - 16 u) to within 5.01 u |t|. What does not shrink with t comes from p, the scale, the shift and
+// an unfused product: under 6 u |p|. So for t >= 0 an entry lies in [t (1 - 22 u) - 2 pad, t (1 - 10 u)], which is even
+// below the t that is reported for it, and an exit in [t, t (1 + 22 u) + 2 pad]. An entry with t < 0 stays below
+// t_min >= 0. An exit with t < 0 stays below 2 pad.
+// Underflow adds `tiny` in each of four steps at most.
+// Overflow. The inverse is normal and p a harmless addend, so an estimate overflows only if t (1 -+ 16 u) does, which
+// keeps the order of entries and exits. No lane is ever NaN.
+template <Real T>
+struct Beam {
+    static constexpr T margin = 16 * roundoff<T>;
+    static constexpr bool has_signed_keys = false;
+
+    T in_scale[3];
+    T in_shift[3];
+    T out_scale[3];
+    T out_shift[3];
+    T pad[3];
+    std::size_t in_row[3];
+    std::size_t out_row[3];
+    T t_min;
+    T t_max;
+    bool is_usable;
+
+    HWY_INLINE explicit Beam(const Line<T>& line) : t_min(line.t_min), t_max(line.t_max) {
+        T size = t_min;  // A NaN or an infinity anywhere reaches this sum.
+        BOXEN_UNROLL
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const T speed = line.head[axis] - line.tail[axis];
+            const T inverse = 1 / speed;
+            const T p = line.origin[axis] * inverse;
+            pad[axis] = absolute(p) * (8 * roundoff<T>)+4 * tiny<T>;
+            in_scale[axis] = inverse * (1 - margin);
+            out_scale[axis] = inverse * (1 + margin);
+            in_shift[axis] = p * (margin - 1) - pad[axis];
+            out_shift[axis] = pad[axis] - p * (1 + margin);
+            const std::size_t flip = 3 * static_cast<std::size_t>(to_bits(speed) >> (8 * sizeof(T) - 1));
+            in_row[axis] = axis + flip;
+            out_row[axis] = axis + 3 - flip;
+            size += absolute(speed) + absolute(inverse) + absolute(p);
+        }
+        is_usable = size < harmless_addend<T> / 2 && t_min >= 0 && t_min <= t_max;
+    }
+
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto in(Boxes boxes, std::size_t axis) const {
+        return hn::MulAdd(boxes.row(in_row[axis]), boxes.splat(in_scale[axis]), boxes.splat(in_shift[axis]));
+    }
+
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto out(Boxes boxes, std::size_t axis) const {
+        return hn::MulAdd(boxes.row(out_row[axis]), boxes.splat(out_scale[axis]), boxes.splat(out_shift[axis]));
+    }
+
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto key(Boxes boxes) const {
+        return hn::Max(hn::Max(in(boxes, 0), in(boxes, 1)), hn::Max(in(boxes, 2), boxes.splat(t_min)));
+    }
+
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto last(Boxes boxes) const {
+        return hn::Min(hn::Min(out(boxes, 0), out(boxes, 1)), hn::Min(out(boxes, 2), boxes.splat(t_max)));
+    }
+
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto maybe(Boxes boxes) const {
+        return hn::Le(key(boxes), last(boxes));
+    }
+
+    /// Takes the pads and both margins back. Each entry is compared with the other axes' exits, so flat boxes pass too.
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto sure(Boxes boxes) const {
+        const auto early_out = [&](std::size_t axis)
+                                   BOXEN_LANE_LAMBDA { return hn::Sub(out(boxes, axis), boxes.splat(3 * pad[axis])); };
+        const auto in_time = [&](std::size_t axis, std::size_t second, std::size_t third) BOXEN_LANE_LAMBDA {
+            const auto late_in = hn::Max(hn::Add(in(boxes, axis), boxes.splat(3 * pad[axis])), boxes.splat(t_min));
+            return hn::Lt(hn::Mul(late_in, boxes.splat(1 + 4 * margin)),
+                          hn::Min(hn::Min(early_out(second), early_out(third)), boxes.splat(t_max)));
+        };
+        return hn::And(hn::And(in_time(0, 1, 2), in_time(1, 2, 0)), in_time(2, 0, 1));
+    }
+
+    /// True at most where the endless line's passage through the box lies within the range.
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto spans(Boxes boxes) const {
+        return hn::And(hn::Gt(key(boxes), boxes.splat(t_min)), hn::Lt(last(boxes), boxes.splat(t_max)));
+    }
+
+    /// Shortens the line, and gives the highest key of a box that could report an entrance at t or before.
+    HWY_INLINE T end_at(T t) { return t_max = lesser(t_max, t); }
+};
+
+}  // namespace boxen::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
