@@ -13,6 +13,7 @@ flags        the core under many compilers and flags
 sanitizers   AddressSanitizer and UndefinedBehaviorSanitizer, built by Clang 19
 threads      ThreadSanitizer on concurrent queries
 no_tbb       without oneTBB, built by Clang 14
+subdirectory the static library inside an outside project
 aarch64      cross-compiled, and run on NEON under qemu-user; needs Debian, whose archive has arm64
 highway      with conda-forge's Highway 1.4; needs micromamba
 fuzz         libFuzzer against the oracle
@@ -39,6 +40,7 @@ run_tests() {
     ctest --test-dir "build/$1" --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}"
 }
 
+long_tests='CharacterTest*:*Identical*:*Nested*:*Sorted*:*LongMix*:*Threads*:*Unasked'
 sanitize='-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS'
 
 check_flags() {
@@ -61,6 +63,11 @@ check_no_tbb() {
     require_packages clang-14
     targets=tests/library/all build no_tbb "" -DBOXEN_WITH_TBB=OFF -DCMAKE_CXX_COMPILER=clang++-14
     run_tests no_tbb/tests/library
+}
+
+check_subdirectory() {
+    require_packages "${library_packages[@]}"
+    tests/install/consume.sh static_as_subdirectory
 }
 
 # Unpacks arm64 packages into a folder, with package lists of its own, so that the system's apt stays as it is.
@@ -100,14 +107,21 @@ check_fuzz() {
     scripts/fuzz.sh
 }
 
+# Only the library is instrumented, for one instruction set. It is linked with the tests of the usual build.
 check_quick() {
     scripts/check-flags.sh --quick
     require_packages clang-14 libclang-rt-14-dev
-    targets=boxen_library_test build quick "$sanitize -DHWY_COMPILE_ONLY_STATIC" -DCMAKE_CXX_COMPILER=clang++-14
-    build/quick/tests/library/boxen_library_test --gtest_brief=1
+    targets=boxen OPTIMIZE=-O0 build quick "$sanitize -DHWY_COMPILE_ONLY_STATIC" -DCMAKE_CXX_COMPILER=clang++-14
+    [[ -d build/test ]] || cmake --preset test
+    cmake --build --preset test --parallel "$jobs" --target boxen_library_test
+    local objects
+    mapfile -t objects < <(find build/test/tests/library/CMakeFiles/boxen_{plain_loop,strict_caller}.dir -name '*.o')
+    clang++-14 -fsanitize=address,undefined "${objects[@]}" build/test/tests/support/libboxen_test_support.a \
+        build/quick/src/libboxen.a -lgtest_main -lgtest -lgmp -lhwy -ltbb -o build/quick/library_test
+    build/quick/library_test --gtest_brief=1 --gtest_filter="-$long_tests"
 }
 
-(($#)) || set -- flags sanitizers threads no_tbb aarch64 highway fuzz
+(($#)) || set -- flags sanitizers threads no_tbb subdirectory aarch64 highway fuzz
 [[ $1 != -h && $1 != --help ]] || { usage && exit; }
 for check in "$@"; do
     declare -F "check_$check" >/dev/null || { usage >&2 && exit 2; }

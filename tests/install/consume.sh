@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Usage: consume.sh CASE BUILD_DIR
-# Builds and runs the outside project in consumer/. CASE is one of the functions at the end; BUILD_DIR holds a built
-# boxen.
+# Usage: consume.sh CASE [BUILD_DIR]
+# Builds and runs the outside project in consumer/. CASE is one of the functions at the end; BUILD_DIR holds the
+# build that the case `installed` installs.
 set -euo pipefail
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 root=$here/../..
-built=$2
+built=${2-}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -53,8 +53,8 @@ core_as_subdirectory_then_installed() {
     consume_by_pkg_config boxen-core use_core
 }
 
-static_as_subdirectory_without_tbb() {
-    consume nested use_library -DFROM=subdirectory -DLOCATION="$root" -DBOXEN_WITH_TBB=OFF "${quickly[@]}"
+static_as_subdirectory() {
+    consume nested use_library -DFROM=subdirectory -DLOCATION="$root" "${quickly[@]}"
 }
 
 shared_from_git_then_installed() {
