@@ -1,0 +1,189 @@
+"""Times boxen's batch calls against the same calls from C++, and against trimesh with embreex and rtree.
+
+The two sides of a row run in turn, and each is given its best time.
+"""
+
+import argparse
+import ctypes
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+import rtree
+import trimesh
+from trimesh.ray.ray_pyembree import RayMeshIntersector
+from workloads import Workloads
+
+import boxen
+
+Run = Callable[[], tuple[float, int]]  # gives the seconds taken, and a count by which to compare answers
+
+MOST_COST_OVER_CPP = 1.2
+PEER_POINTS = 50_000
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    ours: Run
+    theirs: Run
+    rounds: int = 7
+    aim: float = 0
+
+    def measure(self) -> tuple[tuple[float, int], tuple[float, int]]:
+        turns = [(self.ours(), self.theirs()) for _ in range(self.rounds)]
+        return min(ours for ours, _ in turns), min(theirs for _, theirs in turns)
+
+
+class Bytes(ctypes.Structure):
+    _fields_ = (("data", ctypes.c_void_p), ("size", ctypes.c_size_t))
+
+
+class Timing(ctypes.Structure):
+    _fields_ = (("seconds", ctypes.c_double), ("checksum", ctypes.c_size_t))
+
+
+def timed(work: Callable[[], Any], checksum: Callable[[Any], int]) -> Run:
+    def run() -> tuple[float, int]:
+        start = time.perf_counter()
+        result = work()
+        return time.perf_counter() - start, int(checksum(result))
+
+    return run
+
+
+def hit_count(hits: boxen.Hits) -> int:
+    return int(hits.hit.sum())
+
+
+def item_count(lists: tuple[np.ndarray, np.ndarray]) -> int:
+    return lists[0].size
+
+
+def rows_against_cpp(library: ctypes.CDLL, w: Workloads) -> Iterator[Row]:
+    def cpp(call: str, *arrays: np.ndarray, count: int = 0, threads: int = 1) -> Run:
+        def run() -> tuple[float, int]:
+            spans = [Bytes(array.ctypes.data, array.nbytes) for array in arrays] + [Bytes()] * 2
+            timing = library.time_call(call.encode(), w.dtype == "float32", *spans[:2], ctypes.c_size_t(count), threads)
+            return timing.seconds, timing.checksum
+
+        return run
+
+    def row(name: str, work: Callable[[], Any], checksum: Callable[[Any], int], theirs: Run) -> Row:
+        return Row(f"{name}, {w.dtype}", timed(work, checksum), theirs)
+
+    build_mesh, build_tree = partial(boxen.Mesh, w.vertices, w.faces, w.dtype), partial(boxen.BoxTree, w.boxes, w.dtype)
+    mesh, tree = build_mesh(), build_tree()
+    builds = (cpp("Mesh", w.vertices, w.faces.astype(np.uint32)), cpp("BoxTree", w.boxes))
+    for build in builds:
+        build()
+    yield row("Mesh build", build_mesh, len, builds[0])
+    yield row("BoxTree build", build_tree, len, builds[1])
+    for kind, (origins, directions) in w.rays.items():
+        rays = np.hstack([origins, directions, np.tile(np.array([0, np.inf], w.dtype), (len(origins), 1))])
+        for target, threads in ((mesh, 1), (tree, 1), (mesh, 2)):
+            call = f"{type(target).__name__}.first_hits"
+            cast = partial(target.first_hits, origins, directions, threads=threads)
+            name = f"{call}, {kind} rays{', 2 threads' if threads > 1 else ''}"
+            yield row(name, cast, hit_count, cpp(call, rays, threads=threads))
+    spheres = np.column_stack([w.centers, w.radii])
+    yield row("find_boxes", lambda: tree.find_boxes(w.query_boxes), item_count, cpp("find_boxes", w.query_boxes))
+    yield row("find_spheres", lambda: tree.find_spheres(w.centers, w.radii), item_count, cpp("find_spheres", spheres))
+    yield row("nearest, k = 4", lambda: tree.nearest(w.centers, 4), item_count, cpp("nearest", w.centers, count=4))
+    yield row("pairs", tree.pairs, len, cpp("pairs"))
+    yield row("contains", lambda: mesh.contains(w.points), np.sum, cpp("contains", w.points))
+    yield row("bounds_of", lambda: boxen.bounds_of(w.cloud), boxen.Box.longest_axis, cpp("bounds_of", w.cloud))
+    for fill in ("surface", "solid"):
+        fill_grid = partial(boxen.voxelize, mesh, 256, solid=fill == "solid")
+        yield row(f"voxelize {fill}, 256", fill_grid, boxen.Voxels.count, cpp(f"voxelize {fill}", count=256))
+
+
+def rows_against_peers(w: Workloads) -> Iterator[Row]:
+    def row(name: str, ours: Run, theirs: Run, aim: float = 20) -> Row:
+        return Row(f"{name}, {w.dtype}", ours, theirs, rounds=3, aim=aim)
+
+    mesh, tree = boxen.Mesh(w.vertices, w.faces, w.dtype), boxen.BoxTree(w.boxes, w.dtype)
+    peer = trimesh.Trimesh(w.vertices, w.faces, process=False)
+    embree = RayMeshIntersector(peer)
+    embree.intersects_first(*(column[:1] for column in w.rays["random"]))  # builds its scene
+    for kind, rays in w.rays.items():
+        ours = timed(partial(mesh.first_hits, *rays), hit_count)
+        located = timed(partial(embree.intersects_location, *rays, multiple_hits=False), lambda found: len(found[0]))
+        first = timed(partial(embree.intersects_first, *rays), lambda index: (index >= 0).sum())
+        yield row(f"{kind} rays: trimesh `intersects_location` (triangle and point)", ours, located, aim=3)
+        yield row(f"{kind} rays: trimesh `intersects_first` (triangle only)", ours, first, aim=3)
+
+    points = w.points[:PEER_POINTS]
+    inside = (timed(partial(test, points), np.sum) for test in (mesh.contains, embree.contains_points))
+    yield row("contains: trimesh `contains_points`", *inside)
+
+    pitch = peer.extents.max() / 128
+    for fill, peer_work in (
+        ("surface", lambda: peer.voxelized(pitch).matrix),
+        ("solid", lambda: peer.voxelized(pitch).fill().matrix),
+    ):
+        ours = timed(partial(boxen.voxelize, mesh, cell_size=pitch, solid=fill == "solid"), boxen.Voxels.count)
+        yield row(f"voxelize {fill}, 128: trimesh `voxelized`", ours, timed(peer_work, np.sum))
+
+    boxes, queries = w.boxes.astype(np.float64), w.query_boxes[:PEER_POINTS]
+    index = rtree.Index(
+        (np.arange(len(boxes)), boxes[:, :3], boxes[:, 3:]), properties=rtree.index.Property(dimension=3)
+    )
+    ours = timed(lambda: tree.find_boxes(queries), item_count)
+    in_bulk = timed(lambda: index.intersection_v(queries[:, :3], queries[:, 3:]), item_count)
+    in_a_loop = timed(lambda: [list(index.intersection(box)) for box in queries.tolist()], lambda r: sum(map(len, r)))
+    yield row("box queries: rtree `intersection_v`", ours, in_bulk)
+    yield row("box queries: rtree `intersection` in a loop", ours, in_a_loop)
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def print_header(*cells: str) -> None:
+    print()
+    print_row(*cells)
+    print_row(*["---"] * len(cells))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("library", help="the build of cpp_calls.cpp")
+    parser.add_argument("bunny")
+    parser.add_argument("filter", nargs="?", default="", help="a regular expression over 'cpp: ROW' and 'peer: ROW'")
+    options = parser.parse_args()
+    library = ctypes.CDLL(options.library)
+    library.time_call.restype = Timing
+    workloads = [Workloads(options.bunny, dtype) for dtype in ("float64", "float32")]
+    print(
+        boxen.simd_target(), *(f"{name} {version(name)}" for name in ("numpy", "trimesh", "embreex", "rtree")), sep=", "
+    )
+
+    agree = True
+    print_header("Call", "Python, ms", "C++, ms", "Cost", f"At most {MOST_COST_OVER_CPP}")
+    for row in (row for w in workloads for row in rows_against_cpp(library, w)):
+        if re.search(options.filter, f"cpp: {row.name}"):
+            (ours, our_count), (theirs, their_count) = row.measure()
+            agree = agree and our_count == their_count
+            verdict = (
+                "ANSWERS DIFFER" if our_count != their_count else "yes" if ours <= MOST_COST_OVER_CPP * theirs else "no"
+            )
+            print_row(row.name, f"{ours * 1e3:.1f}", f"{theirs * 1e3:.1f}", f"{ours / theirs:.2f}", verdict)
+
+    print_header("Work and peer", "boxen, ms", "Peer, ms", "Times as fast", "Aim", "boxen's count", "Peer's count")
+    for row in (row for w in workloads for row in rows_against_peers(w)):
+        if re.search(options.filter, f"peer: {row.name}"):
+            (ours, our_count), (theirs, their_count) = row.measure()
+            times = (f"{ours * 1e3:.1f}", f"{theirs * 1e3:.1f}", f"{theirs / ours:.1f}")
+            print_row(row.name, *times, row.aim, our_count, their_count)
+    return 0 if agree else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

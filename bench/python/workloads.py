@@ -1,0 +1,35 @@
+"""The bunny, and seeded queries on it."""
+
+import numpy as np
+import trimesh
+
+CAMERA_SIDE = 1024
+QUERIES = 200_000
+
+
+class Workloads:
+    def __init__(self, path: str, dtype: str) -> None:
+        random = np.random.default_rng(1)
+        source = trimesh.load_mesh(path, process=False)
+        low, high = source.bounds
+        self.dtype = dtype
+        self.vertices = np.array(source.vertices, dtype)
+        self.faces = np.array(source.faces)
+        triangles = self.vertices[self.faces]
+        self.boxes = np.hstack([triangles.min(axis=1), triangles.max(axis=1)])
+
+        self.points = random.uniform(low, high, (QUERIES, 3)).astype(dtype)
+        self.cloud = random.uniform(low, high, (4_000_000, 3)).astype(dtype)
+        self.query_boxes = self.boxes[random.integers(len(self.boxes), size=QUERIES)]
+        self.centers = (self.query_boxes[:, :3] + self.query_boxes[:, 3:]) / 2
+        self.radii = (self.query_boxes[:, 3:] - self.query_boxes[:, :3]).max(axis=1) / 2
+
+        size = (high - low).max()
+        eye = (low + high) / 2 + (0, 0, 2 * size)
+        tiles = np.arange(CAMERA_SIDE**2).reshape(CAMERA_SIDE // 4, 4, -1, 4).transpose(0, 2, 1, 3).ravel()
+        screen = (np.column_stack(np.divmod(tiles, CAMERA_SIDE)[::-1]) + 0.5) / CAMERA_SIDE - 0.5
+        camera = np.column_stack([0.6 * screen, np.full(len(screen), -1.0)]).astype(dtype)
+        self.rays = {
+            "camera": (np.tile(eye, (len(camera), 1)).astype(dtype), camera),
+            "random": (self.points, random.normal(size=(QUERIES, 3)).astype(dtype)),
+        }

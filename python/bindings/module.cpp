@@ -1,0 +1,12 @@
+#include "bindings.hpp"
+#include "boxen/simd_target.hpp"
+
+NB_MODULE(_native, module) {
+    // A daemon thread may hold objects when the interpreter exits, and that is no leak.
+    nanobind::set_leak_warnings(false);
+    module.attr("version") = BOXEN_VERSION;
+    module.def("simd_target", &boxen::simd_target);
+    boxen::python::bind_scalar_functions(module);
+    boxen::python::bind_containers(module);
+    boxen::python::bind_meshes(module);
+}

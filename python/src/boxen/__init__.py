@@ -1,0 +1,109 @@
+"""Exact and fast 3D axis-aligned boxes, ray casting and voxels.
+
+Every yes or no is what real arithmetic gives on the numbers as stored. Shapes are closed, so touching counts.
+"""
+
+from . import _native
+from ._bounds import bounding_sphere, bounds_of, bounds_of_indexed, transformed
+from ._box import Box
+from ._containers import BoxArray, BoxTree
+from ._functions import (
+    classify,
+    clip,
+    closest_point,
+    contains,
+    distance,
+    distance_squared,
+    entrance,
+    interiors_intersect,
+    intersection,
+    intersects,
+    intersects_centered,
+    intersects_xy,
+    is_valid,
+    may_intersect,
+    surface_hit,
+    sweep,
+    to_string,
+)
+from ._mat4 import Mat4
+from ._mesh import Mesh
+from ._results import (
+    BoxContact,
+    BoxHit,
+    Contact,
+    Containment,
+    Hit,
+    Hits,
+    Interval,
+    ItemHit,
+    MeshHit,
+    MeshHits,
+    Side,
+)
+from ._shapes import Depth, Frustum, Plane, Ray, Segment, Sphere, Triangle
+from ._vec3 import Vec3, cross, dot, length, normalized
+from ._voxels import Grid, Voxels, voxelize
+
+__version__: str = _native.version
+
+__all__ = [
+    "Box",
+    "BoxArray",
+    "BoxContact",
+    "BoxHit",
+    "BoxTree",
+    "Contact",
+    "Containment",
+    "Depth",
+    "Frustum",
+    "Grid",
+    "Hit",
+    "Hits",
+    "Interval",
+    "ItemHit",
+    "Mat4",
+    "Mesh",
+    "MeshHit",
+    "MeshHits",
+    "Plane",
+    "Ray",
+    "Segment",
+    "Side",
+    "Sphere",
+    "Triangle",
+    "Vec3",
+    "Voxels",
+    "bounding_sphere",
+    "bounds_of",
+    "bounds_of_indexed",
+    "classify",
+    "clip",
+    "closest_point",
+    "contains",
+    "cross",
+    "distance",
+    "distance_squared",
+    "dot",
+    "entrance",
+    "interiors_intersect",
+    "intersection",
+    "intersects",
+    "intersects_centered",
+    "intersects_xy",
+    "is_valid",
+    "length",
+    "may_intersect",
+    "normalized",
+    "simd_target",
+    "surface_hit",
+    "sweep",
+    "to_string",
+    "transformed",
+    "voxelize",
+]
+
+
+def simd_target() -> str:
+    """The instruction set in use, such as "AVX2". BOXEN_SIMD_TARGET in the environment caps it."""
+    return _native.simd_target()

@@ -1,0 +1,67 @@
+"""Boxes around things."""
+
+from collections.abc import Sequence
+from typing import overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._arguments import index_array, native_for, real_array, shaped_array, stored_array, triple
+from ._box import Box, BoxLike, box_numbers
+from ._mat4 import matrix_numbers
+from ._shapes import Segment, Sphere, Triangle
+from ._value import Shape, native_shape
+from ._vec3 import Vec3, vec3
+
+Bounded = Box | Segment | Sphere | Triangle
+Boxes = Sequence[Bounded] | ArrayLike
+
+
+def bounds_of(points: Bounded | Boxes, matrix: ArrayLike | None = None) -> Box:
+    """The smallest box around (n, 3) points, after the matrix if there is one. Points that are not finite are skipped.
+
+    Without a matrix it also takes one point, (n, 2, 3) or (n, 6) boxes, and a Box, Segment, Sphere or Triangle, or a
+    list of them.
+    """
+    if matrix is not None:
+        array = real_array(as_boxes(points), "points", ("n", 3), (3,))
+        return Box._of(_native.bounds_of_images(array, matrix_numbers(matrix)))
+    if isinstance(points, Shape):
+        return Box._of(_native.bounds_of_shape(native_shape(points)))
+    array = stored_array(as_boxes(points), "points", ("n", 3), (3,), ("n", 2, 3), ("n", 6))
+    if array.ndim < 3 and array.shape[-1] == 3:
+        return Box._of(native_for(array.dtype).bounds_of_points(array))
+    return Box._of(_native.bounds_of_boxes(array.astype(np.float64, copy=False)))
+
+
+def bounds_of_indexed(indices: ArrayLike, points: ArrayLike, matrix: ArrayLike | None = None) -> Box:
+    """`bounds_of` the points that the indices name. Negative indices are skipped."""
+    chosen = index_array(indices, "indices", ("n",), ("n", 3))
+    array = shaped_array(points, "points", ("n", 3))
+    if chosen.size and chosen.max() >= len(array):
+        raise IndexError(f"indices holds {chosen.max()}, but there are {len(array)} points")
+    return bounds_of(array[chosen[chosen >= 0]], matrix)
+
+
+def bounding_sphere(box: BoxLike) -> Sphere:
+    """A ball about the box's centre that holds all of it. An empty box gives radius 0 and a NaN centre."""
+    return Sphere._of(_native.bounding_sphere(box_numbers(box, "box")))
+
+
+@overload
+def transformed(box: Box, matrix: ArrayLike) -> Box: ...
+@overload
+def transformed(box: ArrayLike, matrix: ArrayLike) -> Vec3: ...
+def transformed(box: Box | ArrayLike, matrix: ArrayLike) -> Box | Vec3:
+    """A Box around the exact image of a Box, the smallest there is for an affine matrix; or the image of a point."""
+    if isinstance(box, Shape):
+        return Box._of(_native.transformed_box(box_numbers(box, "box"), matrix_numbers(matrix)))
+    return vec3(_native.transformed_point(triple(box, "a point"), matrix_numbers(matrix)))
+
+
+def as_boxes(items: Bounded | Boxes) -> ArrayLike:
+    """A list of shapes becomes the numbers of their bounds, and anything else stays."""
+    if isinstance(items, list | tuple) and items and all(isinstance(item, Shape) for item in items):
+        return [_native.bounds_of_shape(native_shape(item)) for item in items]
+    return items  # type: ignore[return-value]

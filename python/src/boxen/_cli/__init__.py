@@ -1,0 +1,1 @@
+"""The `boxen` command. Nothing here is public."""

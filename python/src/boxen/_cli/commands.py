@@ -1,0 +1,203 @@
+"""One function for each subcommand. Each finishes its work before anything is printed."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+
+from .. import Box, BoxArray, BoxTree, Mesh, Plane, Ray, Sphere, voxelize
+from .._arguments import Indices, Reals
+from . import picture
+from .errors import CommandError
+from .files import written_whole
+from .model import Model, read_model
+from .progress import Progress
+from .report import Column, Facts, Listing
+from .tables import read_rays
+from .triangles import meets_plane, meets_sphere
+from .voxel_files import VOXEL_SUFFIXES, write_voxels
+
+_RAYS_AT_ONCE = 1 << 16
+_TRIANGLES_AT_ONCE = 1 << 10
+_Y_UP_SUFFIXES = (".obj", ".ply", ".off", ".gltf", ".glb")
+
+
+def run_bounds(options: Namespace) -> Facts:
+    with Progress(1) as progress:
+        model = _read(options.file, options, progress)
+    box = model.bounds
+    center = box.center() if box.is_bounded() else (None, None, None)
+    return Facts({"min": box.min, "max": box.max, "size": box.size(), "center": center, model.kind: len(model)})
+
+
+def run_raycast(options: Namespace) -> Listing:
+    rays, ray_names = _rays(options)
+    with Progress(3) as progress:
+        model = _read(options.file, options, progress)
+        progress.step("building")
+        threads = options.threads
+        target = model.mesh(threads) if model.kind == "triangles" else BoxTree(model.boxes(), threads=threads)
+        cast = _all_hits if options.all else _first_hits
+        found = []
+        for part in progress.slices("casting", len(rays), _RAYS_AT_ONCE):
+            ray, *rest = cast(target, rays[part], options)
+            found.append((ray + part.start, *rest))
+    ray, index, t, point, normal = (np.concatenate(column) for column in zip(*found, strict=True))
+    columns: dict[str, Column] = {
+        "ray": ray if options.rays else None,
+        "ray_name": None if ray_names is None else [ray_names[i] for i in ray],
+        "index": index,
+        "name": model.names_of(index),
+        "t": t,
+        "point": point,
+        "normal": normal,
+    }
+    return Listing("hits", f"{_counted(len(ray), 'hit')} by {_counted(len(rays), 'ray')}", columns)
+
+
+def run_find(options: Namespace) -> Listing:
+    word, shape = _query(options)
+    with Progress(2) as progress:
+        model = _read(options.file, options, progress)
+        boxes = model.boxes()
+        index = _find(model, boxes, shape, options.threads, progress)
+    columns: dict[str, Column] = {
+        "index": index,
+        "name": model.names_of(index),
+        "min": boxes[index, 0],
+        "max": boxes[index, 1],
+    }
+    return Listing("found", f"the {word} meets {len(index)} of {len(model)} {model.kind}", columns)
+
+
+def run_pairs(options: Namespace) -> Listing:
+    paths = [path for path in (options.file, options.other) if path]
+    with Progress(len(paths) + 2) as progress:
+        models = [_read(path, options, progress) for path in paths]
+        progress.step("building")
+        trees = [BoxTree(model.boxes(), threads=options.threads) for model in models]
+        progress.step("pairing")
+        a, b = trees[0].pairs(trees[1] if options.other else None, threads=options.threads).T
+    columns: dict[str, Column] = {
+        "index_a": a,
+        "index_b": b,
+        "name_a": models[0].names_of(a),
+        "name_b": models[-1].names_of(b),
+    }
+    items = " and ".join(f"{len(model)} {model.kind}" for model in models)
+    return Listing("pairs", f"{_counted(len(a), 'pair')} of boxes that touch or overlap, among {items}", columns)
+
+
+def run_voxelize(options: Namespace) -> Facts:
+    suffix = _output_suffix(options, VOXEL_SUFFIXES)
+    with written_whole(options.output) as stream, Progress(4) as progress:
+        model = _read(options.file, options, progress)
+        progress.step("building")
+        mesh = model.mesh(options.threads)
+        progress.step("voxelizing")
+        if options.solid and not mesh.is_closed():
+            raise CommandError(f"{model.path}: the mesh is not closed, so it has no inside; leave out --solid")
+        resolution = None if options.cell_size else options.resolution
+        voxels = voxelize(mesh, resolution, cell_size=options.cell_size, solid=options.solid, threads=options.threads)
+        progress.step("writing")
+        write_voxels(voxels, suffix, stream)
+    grid = voxels.grid
+    facts = {"cells": grid.counts(), "origin": grid.box().min, "cell_size": grid.cell_size(), "filled": voxels.count()}
+    return Facts({"output": str(options.output), **facts})
+
+
+def run_render(options: Namespace) -> Facts:
+    _output_suffix(options, (".png",))
+    axis = "xyz".index(options.up or ("y" if options.file.suffix.lower() in _Y_UP_SUFFIXES else "z"))
+    view = np.array(options.view or np.roll((0.55, 0.45, 1.0) if axis == 1 else (-1.0, 0.7, 0.6), axis - 1))
+    if not view.any():
+        raise CommandError("--view must not be 0 0 0")
+    with written_whole(options.output) as stream, Progress(1 + picture.STEPS) as progress:
+        model = _read(options.file, options, progress)
+        image = picture.draw(model, options.size, view, np.eye(3)[axis], options.threads, progress)
+        image.save(stream, format="PNG")
+    return Facts({"output": str(options.output), "width": image.width, "height": image.height})
+
+
+def _read(path: Path, options: Namespace, progress: Progress) -> Model:
+    progress.step("reading")
+    return read_model(path, options.decimal, by_parts=options.parts)
+
+
+def _output_suffix(options: Namespace, allowed: tuple[str, ...]) -> str:
+    output: Path = options.output
+    if output.suffix.lower() not in allowed:
+        raise CommandError(f"{output}: the output's name must end in {' or '.join(allowed)}")
+    if output.exists() and options.file.exists() and output.samefile(options.file):
+        raise CommandError(f"{output}: the output would replace the input")
+    return output.suffix.lower()
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _rays(options: Namespace) -> tuple[Reals, list[str] | None]:
+    if options.t_min > options.t_max:
+        raise CommandError(f"--t-min {options.t_min} is above --t-max {options.t_max}")
+    if options.rays and not (options.origin or options.direction):
+        table = read_rays(options.rays, options.decimal)
+        return table.numbers, table.names
+    if options.origin and options.direction and not options.rays:
+        return np.array([options.origin + options.direction]), None
+    raise CommandError("pass either --origin and --direction, or --rays")
+
+
+HitColumns = tuple[Indices, Indices, Reals, Reals, Reals]
+
+
+def _first_hits(target: Mesh | BoxTree, rays: Reals, options: Namespace) -> HitColumns:
+    hits = target.first_hits(rays[:, :3], rays[:, 3:], options.t_min, options.t_max, threads=options.threads)
+    ray = np.flatnonzero(hits.hit)
+    return ray, hits.index[ray], hits.t[ray], hits.point[ray], hits.normal[ray]
+
+
+def _all_hits(target: Mesh | BoxTree, rays: Reals, options: Namespace) -> HitColumns:
+    lists = [target.all_hits(Ray(ray[:3], ray[3:], options.t_min, options.t_max)) for ray in rays]
+    hits = [hit for found in lists for hit in found]
+    return (
+        np.repeat(np.arange(len(rays)), [len(found) for found in lists]),
+        np.array([hit.index for hit in hits], np.int64),
+        np.array([hit.t for hit in hits]),
+        np.reshape([hit.point for hit in hits], (-1, 3)),
+        np.reshape([hit.normal for hit in hits], (-1, 3)),
+    )
+
+
+def _query(options: Namespace) -> tuple[str, Box | Sphere | Plane]:
+    if options.box:
+        box = Box(options.box[:3], options.box[3:])
+        if box.is_empty():
+            raise CommandError(
+                "--box is empty: it takes the min x, y and z, then the max, and no min may be above its max"
+            )
+        return "box", box
+    if options.sphere:
+        if options.sphere[3] < 0:
+            raise CommandError("the radius of --sphere must not be negative")
+        return "sphere", Sphere(options.sphere[:3], options.sphere[3])
+    if options.plane:
+        if not any(options.plane[:3]):
+            raise CommandError("the normal of --plane must not be 0 0 0")
+        return "plane", Plane(options.plane[:3], options.plane[3])
+    return "point", Box.from_point(options.point)
+
+
+def _find(model: Model, boxes: Reals, shape: Box | Sphere | Plane, threads: int, progress: Progress) -> Indices:
+    if model.kind != "triangles":
+        progress.step("searching")
+        return BoxArray(boxes).find(shape)
+    if isinstance(shape, Box):
+        progress.step("searching")
+        return model.mesh(threads).find(shape)
+    candidates = BoxArray(boxes).find(shape)
+    meets = np.zeros(len(candidates), bool)
+    for part in progress.slices("searching", len(candidates), _TRIANGLES_AT_ONCE):
+        triangles = model.corners[candidates[part]].tolist()
+        meets[part] = [meets_plane(t, shape) if isinstance(shape, Plane) else meets_sphere(t, shape) for t in triangles]
+    return candidates[meets]

@@ -1,0 +1,159 @@
+"""The command line and its help."""
+
+import math
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from textwrap import dedent, indent
+from typing import Any, NoReturn
+
+from .. import __version__
+
+_XYZ = ("X", "Y", "Z")
+_LONGEST_PICTURE_SIDE = 16384
+_FILES = """\
+FILE is a mesh, point cloud or scene (.obj, .stl, .ply, .off, .gltf, .glb), or a table of boxes: a .npy array of
+shape (n, 6) or (n, 2, 3), or a CSV with min_x, min_y, min_z, max_x, max_y, max_z and an optional name.
+Items are numbered from 0. Touching counts, and every yes or no is exact."""
+_EXAMPLES = {
+    "bounds": """\
+        boxen bounds scene.glb
+        boxen bounds boxes.csv --json""",
+    "raycast": """\
+        boxen raycast model.stl --origin 0 0 10 --direction 0 0 -1
+        boxen raycast boxes.csv --origin -5 1 1 --direction 1 0 0 --all
+        boxen raycast scene.glb --rays rays.csv --csv""",
+    "find": """\
+        boxen find boxes.csv --box 0 0 0 2 2 2
+        boxen find model.stl --plane 0 0 1 -0.5 --csv
+        boxen find scene.glb --parts --sphere 0 0 0 1.5""",
+    "pairs": """\
+        boxen pairs boxes.csv
+        boxen pairs scene.glb boxes.csv --parts --json""",
+    "voxelize": """\
+        boxen voxelize model.stl -o model.npz --resolution 128 --solid
+        boxen voxelize model.stl -o cubes.ply --cell-size 0.1""",
+    "render": """\
+        boxen render scene.glb -o scene.png
+        boxen render boxes.csv -o top.png --view 0 0 1 --size 640 480""",
+}
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def parse_options(arguments: Sequence[str]) -> Namespace:
+    """Exits with status 2 on a wrong command line."""
+    # argparse takes -1e-3 and -inf for options, but not with a space in front.
+    return _parser().parse_args([f" {a}" if re.fullmatch(r"-([0-9.][-+0-9.eE]*|inf)", a) else a for a in arguments])
+
+
+def _number(is_allowed: Callable[[float], bool], expected: str, kind: type = float) -> Callable[[str], Any]:
+    def convert(text: str) -> Any:
+        try:
+            if is_allowed(value := kind(text)):
+                return value
+        except ValueError:
+            pass
+        raise ArgumentTypeError(f"expected {expected}, not {text.strip()!r}")
+
+    return convert
+
+
+_any_number = _number(lambda x: not math.isnan(x), "a number")
+_finite = _number(math.isfinite, "a finite number")
+_positive = _number(lambda x: 0 < x < math.inf, "a number above 0")
+_count = _number(lambda n: n > 0, "a whole number above 0", int)
+_thread_count = _number(lambda n: n >= 0, "a whole number from 0 on", int)
+_pixels = _number(lambda n: 0 < n <= _LONGEST_PICTURE_SIDE, f"a whole number from 1 to {_LONGEST_PICTURE_SIDE}", int)
+
+
+def _epilog(examples: str) -> str:
+    return f"{_FILES}\n\nexamples:\n{indent(dedent(examples), '  ')}"
+
+
+def _parser() -> ArgumentParser:
+    parser = _Parser(
+        prog="boxen",
+        description="Exact queries on boxes, meshes and point clouds in files.",
+        epilog=_epilog("\n".join(examples.splitlines()[0] for examples in _EXAMPLES.values())),
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"boxen {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary, add_own_options in (
+        ("bounds", "show the smallest box around everything", None),
+        ("raycast", "show where rays hit", _add_raycast_options),
+        ("find", "list the items that meet a box, sphere, plane or point", _add_find_options),
+        ("pairs", "list the items whose boxes touch or overlap, in one file or between two", _add_pairs_options),
+        ("voxelize", "mark the cells of a grid that a mesh fills", _add_voxelize_options),
+        ("render", "draw a picture", _add_render_options),
+    ):
+        command = commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary.capitalize()}.",
+            epilog=_epilog(_EXAMPLES[name]),
+            formatter_class=RawDescriptionHelpFormatter,
+        )
+        command.add_argument("file", type=Path, metavar="MESH" if name == "voxelize" else "FILE")
+        if add_own_options:
+            add_own_options(command)
+        if name not in ("bounds", "voxelize"):
+            command.add_argument(
+                "--parts", action="store_true", help="use the box of each object of a scene, not its triangles"
+            )
+        _add_common_options(command)
+    return parser
+
+
+def _add_common_options(command: ArgumentParser) -> None:
+    add_style = command.add_mutually_exclusive_group().add_argument
+    add_style("--json", dest="style", action="store_const", const="json", help="print JSON")
+    add_style("--csv", dest="style", action="store_const", const="csv", help="print CSV")
+    add = command.add_argument
+    add("--decimal", choices=("point", "comma"), help="a CSV's decimal mark, where its numbers leave that open")
+    add("--threads", type=_thread_count, default=0, metavar="N", help="the most threads to use (default: all cores)")
+    command.set_defaults(style="text", parts=False)
+
+
+def _add_raycast_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("--origin", nargs=3, type=_finite, metavar=_XYZ, help="where the ray starts")
+    add("--direction", nargs=3, type=_finite, metavar=_XYZ, help="a hit lies at origin + t * direction")
+    add("--rays", type=Path, metavar="TABLE", help="many rays: a CSV or .npy with origin_x to direction_z")
+    add("--t-min", type=_any_number, default=0.0, metavar="T", help="the least t (default: 0)")
+    add("--t-max", type=_any_number, default=math.inf, metavar="T", help="the greatest t (default: inf)")
+    add("--all", action="store_true", help="list every hit, nearest first")
+
+
+def _add_find_options(command: ArgumentParser) -> None:
+    add = command.add_mutually_exclusive_group(required=True).add_argument
+    add("--box", nargs=6, type=_any_number, metavar=("X0", "Y0", "Z0", "X1", "Y1", "Z1"), help="min, then max")
+    add("--sphere", nargs=4, type=_finite, metavar=(*_XYZ, "R"), help="centre and radius of a solid ball")
+    add("--plane", nargs=4, type=_finite, metavar=("A", "B", "C", "D"), help="the plane A x + B y + C z + D = 0")
+    add("--point", nargs=3, type=_finite, metavar=_XYZ, help="one point")
+
+
+def _add_pairs_options(command: ArgumentParser) -> None:
+    command.add_argument("other", nargs="?", type=Path, metavar="FILE", help="pair the first file with this one")
+
+
+def _add_voxelize_options(command: ArgumentParser) -> None:
+    formats = ".npz, .binvox, or a mesh of cubes: .stl, .ply, .obj, .off or .glb"
+    command.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help=formats)
+    add = command.add_mutually_exclusive_group().add_argument
+    add("--resolution", type=_count, default="64", metavar="N", help="cells along the longest axis (default: 64)")
+    add("--cell-size", type=_positive, metavar="H", help="the edge of a cell")
+    command.add_argument("--solid", action="store_true", help="also mark the cells inside; the mesh must be closed")
+
+
+def _add_render_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("-o", "--output", type=Path, required=True, metavar="OUT.png", help="the picture to write")
+    add("--size", nargs=2, type=_pixels, default=(960, 720), metavar=("W", "H"), help="in pixels (default: 960 720)")
+    add("--view", nargs=3, type=_finite, metavar=_XYZ, help="the direction from the model to the camera")
+    add("--up", choices=("x", "y", "z"), help="the upward axis (default: z for STL and tables, else y)")

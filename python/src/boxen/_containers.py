@@ -1,0 +1,296 @@
+"""Many boxes."""
+
+import math
+import threading
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from ._arguments import (
+    Bools,
+    Indices,
+    Precision,
+    Reals,
+    box_array,
+    common_length,
+    native_for,
+    natural,
+    number,
+    position,
+    precision,
+    real_array,
+    thread_count,
+    triple,
+    wrong_type,
+)
+from ._bounds import Boxes, as_boxes
+from ._box import Box, BoxLike, box_numbers
+from ._pickling import Pickled
+from ._ray_batch import cast_rays
+from ._results import BoxContact, BoxHit, Hits, ItemHit
+from ._shapes import Frustum, Line, native_line
+from ._value import Shape, native_shape, numbers_of
+
+if TYPE_CHECKING:
+    from ._native import _Container, _Tree
+
+Native = TypeVar("Native", bound="_Container")
+
+
+class BoxContainer(Pickled, Generic[Native]):
+    """The verbs that BoxArray and BoxTree share. Each answer equals that of a plain loop over the scalar function.
+
+    Any thread may query or change a container at any time. A query sees the boxes as they were when it began.
+    """
+
+    __slots__ = ("__weakref__", "_dtype", "_handle", "_lock")
+
+    def __init__(self, boxes: Boxes = (), dtype: DTypeLike = "float64", *, threads: int = 1) -> None:
+        self._dtype = precision(dtype)
+        self._lock = threading.RLock()
+        self._handle: Native = self._build(box_array(as_boxes(boxes), "boxes", self._dtype), thread_count(threads))
+
+    @property
+    def dtype(self) -> Precision:
+        """The type in which the numbers are held."""
+        return self._dtype
+
+    @property
+    def boxes(self) -> Reals:
+        """A copy of every slot's box, of shape (n, 2, 3). An empty or removed one runs from inf to -inf."""
+        return self._snapshot().contents()[0].reshape(-1, 2, 3)
+
+    def size(self) -> int:
+        """The number of slots, removed ones included."""
+        with self._lock:
+            return self._handle.size()
+
+    def __len__(self) -> int:
+        return self.size()
+
+    def __getitem__(self, index: int) -> Box:
+        """The box in a slot; empty if it was removed."""
+        with self._lock:
+            return Box._of(self._handle.box(position(index, len(self))))
+
+    def __iter__(self) -> Iterator[Box]:
+        return (Box._of(row.tolist()) for row in self.boxes.reshape(-1, 6))
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {len(self)} boxes, {self._dtype}>"
+
+    def is_removed(self, index: int) -> bool:
+        """True if the slot is free for `insert`."""
+        with self._lock:
+            return self._handle.is_removed(position(index, len(self)))
+
+    def bounds(self) -> Box:
+        """The smallest box around all."""
+        with self._lock:
+            return Box._of(self._handle.bounds())
+
+    def memory_bytes(self) -> int:
+        """The memory that the boxes and their structure take."""
+        with self._lock:
+            return self._handle.memory_bytes()
+
+    def insert(self, box: BoxLike) -> int:
+        """Returns the new box's index: the lowest removed one, else the next. No other index ever changes."""
+        values = box_numbers(box, "box")
+        with self._lock:
+            return self._to_change().insert(values)
+
+    def update(self, index: int, box: BoxLike) -> None:
+        """Replaces a box. A removed index raises IndexError."""
+        values = box_numbers(box, "box")
+        with self._lock:
+            self._to_change().update(position(index, len(self)), values)
+
+    def remove(self, index: int) -> None:
+        """Frees a slot. A removed index raises IndexError."""
+        with self._lock:
+            self._to_change().remove(position(index, len(self)))
+
+    def refit(self, boxes: Boxes) -> None:
+        """Moves every box. It takes one for each slot, and removed slots stay removed."""
+        array = box_array(as_boxes(boxes), "boxes", self._dtype)
+        with self._lock:
+            if len(array) != (size := len(self)):
+                raise ValueError(f"boxes must have shape ({size}, 2, 3) or ({size}, 6), but there are {len(array)}")
+            self._to_change().refit(array)
+
+    def find(self, shape: Shape | ArrayLike) -> Indices:
+        """The boxes that meet a point, Box, Ray, Segment, Plane, Sphere, Triangle or Frustum, ascending."""
+        with self._lock:
+            return self._handle.find(native_shape(shape)).astype(np.int64)
+
+    def count(self, shape: Shape | ArrayLike) -> int:
+        """The length of `find`."""
+        with self._lock:
+            return self._handle.count(native_shape(shape))
+
+    def any(self, shape: Shape | ArrayLike) -> bool:
+        """True if `find` has a box."""
+        with self._lock:
+            return self._handle.any(native_shape(shape))
+
+    def mask(self, shape: Shape | ArrayLike) -> Bools:
+        """`find` as one bool for each slot."""
+        with self._lock:
+            meets = np.zeros(len(self), bool)
+            meets[self.find(shape)] = True
+        return meets
+
+    def cull(self, frustum: Frustum) -> Indices:
+        """The boxes that `may_intersect` the frustum, ascending."""
+        with self._lock:
+            return self._handle.cull(numbers_of(frustum, "frustum", Frustum)).astype(np.int64)
+
+    def first_hit(self, line: Line, keep: Callable[[int], object] | None = None) -> BoxHit | None:
+        """The `entrance` with the least t, and of equals the lowest index, among the boxes for which keep(index)."""
+        if keep is not None:
+            return BoxHit._one_in(self._snapshot().first_kept_hit(native_line(line), lambda i: bool(keep(i))))
+        with self._lock:
+            return BoxHit._one_in(self._handle.first_hit(native_line(line)))
+
+    def first_hit_with(self, line: Line, test: Callable[[int, Any], float | None]) -> ItemHit | None:
+        """The first hit on your own primitives: test(index, line) gives t or None for one whose box the line meets."""
+
+        def checked_test(index: int) -> float | None:
+            t = test(index, line)
+            return None if t is None else number(t, "the result of test")
+
+        return ItemHit._one_in(self._snapshot().first_hit_with(native_line(line), checked_test))
+
+    def all_hits(self, line: Line) -> list[BoxHit]:
+        """Every `entrance`, by t and then index."""
+        with self._lock:
+            return BoxHit._all_in(self._handle.all_hits(native_line(line)))
+
+    def sweep(
+        self, moving: BoxLike, displacement: ArrayLike, keep: Callable[[int], object] | None = None
+    ) -> BoxContact | None:
+        """The first contact of a moving box, among the boxes for which keep(index)."""
+        motion = (box_numbers(moving, "moving"), triple(displacement, "displacement"))
+        if keep is not None:
+            return BoxContact._one_in(self._snapshot().sweep_kept(*motion, lambda i: bool(keep(i))))
+        with self._lock:
+            return BoxContact._one_in(self._handle.sweep(*motion))
+
+    def first_hits(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        t_min: ArrayLike = 0.0,
+        t_max: ArrayLike = math.inf,
+        *,
+        threads: int = 1,
+    ) -> Hits:
+        """`first_hit` for (n, 3) origins and directions. Each argument may also be one value for all rays."""
+        return cast_rays(self._tree(threads), Hits, self._dtype, (origins, directions, t_min, t_max), threads)
+
+    def find_boxes(self, boxes: Boxes, *, threads: int = 1) -> tuple[Indices, Indices]:
+        """`find` for each box, as (indices, offsets): those of box i are indices[offsets[i]:offsets[i + 1]]."""
+        queries = box_array(as_boxes(boxes), "boxes", self._dtype)
+        indices, offsets = self._tree(threads).find_boxes(queries, thread_count(threads))
+        return indices.astype(np.int64), offsets.view(np.intp).astype(np.int64, copy=False)
+
+    def find_spheres(self, centers: ArrayLike, radii: ArrayLike, *, threads: int = 1) -> tuple[Indices, Indices]:
+        """As `find_boxes`, for (n, 3) centres and (n,) radii. Either may also be one value for all spheres."""
+        centers = real_array(centers, "centers", ("n", 3), (3,), dtype=self._dtype).reshape(-1, 3)
+        radii = real_array(radii, "radii", ("n",), (), dtype=self._dtype).reshape(-1)
+        count = common_length(centers=centers, radii=radii)
+        indices, offsets = self._tree(threads).find_spheres(count, centers, radii, thread_count(threads))
+        return indices.astype(np.int64), offsets.view(np.intp).astype(np.int64, copy=False)
+
+    def nearest(self, points: ArrayLike, k: int = 1, *, threads: int = 1) -> tuple[Reals, Indices]:
+        """(distances, indices) of the k nearest boxes, nearest first and padded with inf and -1.
+
+        Both have shape (n, k) for (n, 3) points, and (k,) for one point.
+        """
+        array = real_array(points, "points", ("n", 3), (3,), dtype=self._dtype)
+        shape = (*array.shape[:-1], natural(k, "k"))
+        distances, indices = np.empty(shape, self._dtype), np.empty(shape, np.int64)
+        self._tree(threads).nearest(array, shape[-1], distances, indices, thread_count(threads))
+        return distances, indices
+
+    def pairs(self, other: "BoxContainer[Any] | None" = None, *, threads: int = 1) -> Indices:
+        """The sorted (m, 2) pairs of boxes that intersect: i < j in this container, or i here and j in the other."""
+        if other is None:
+            found = self._tree(threads).pairs(thread_count(threads))
+        elif not isinstance(other, BoxContainer):
+            raise wrong_type("other", "a BoxTree or BoxArray", other)
+        elif other.dtype != self._dtype:
+            raise ValueError(f"other must have this container's dtype, {self._dtype}, not {other.dtype}")
+        else:
+            found = self._tree(threads).pairs_with(other._tree(threads), thread_count(threads))
+        return found.reshape(-1, 2).astype(np.int64)
+
+    def _build(self, boxes: Reals, threads: int) -> Native:
+        raise NotImplementedError
+
+    def _tree(self, threads: int) -> "_Tree":
+        """A tree of the present boxes, which no later change touches."""
+        raise NotImplementedError
+
+    def _to_change(self) -> Native:
+        return self._handle
+
+    def _snapshot(self) -> Native:
+        with self._lock:
+            return self._handle.shared()
+
+    def _defining_data(self) -> tuple[Any, ...]:
+        boxes, removed = self._snapshot().contents()
+        return boxes.reshape(-1, 6), removed
+
+    @classmethod
+    def _from_defining_data(cls, *data: Any) -> Any:
+        boxes, removed = data
+        container = cls.__new__(cls)
+        BoxContainer.__init__(container, boxes, boxes.dtype.name)
+        for index in removed.tolist():
+            container.remove(index)
+        return container
+
+
+class BoxTree(BoxContainer["_Tree"]):
+    """A bounding-volume hierarchy that keeps itself fast as boxes move, come and go.
+
+    `boxes` has shape (n, 2, 3) or (n, 6), min and then max, or is a list of Box, Segment, Sphere or Triangle. With
+    dtype="float32", boxes round outward. `threads` is the most threads to use, 0 for all cores.
+    """
+
+    __slots__ = ()
+
+    def _build(self, boxes: Reals, threads: int) -> "_Tree":
+        return native_for(self._dtype).Tree.build(boxes, threads)
+
+    def _tree(self, threads: int) -> "_Tree":
+        return self._snapshot()
+
+
+class BoxArray(BoxContainer["_Container"]):
+    """Boxes laid out for vector scans. It costs nothing to build or change, and each single query reads every box.
+
+    Its arguments and verbs are those of BoxTree. A batch call builds a tree, which is kept until the next change.
+    """
+
+    __slots__ = ("_kept_tree",)
+    _kept_tree: "_Tree | None"
+
+    def _build(self, boxes: Reals, threads: int) -> "_Container":
+        self._kept_tree = None
+        return native_for(self._dtype).Array.build(boxes, threads)
+
+    def _tree(self, threads: int) -> "_Tree":
+        with self._lock:
+            if self._kept_tree is None:
+                self._kept_tree = native_for(self._dtype).Tree.build(self.boxes, thread_count(threads))
+            return self._kept_tree
+
+    def _to_change(self) -> "_Container":
+        self._kept_tree = None
+        return self._handle

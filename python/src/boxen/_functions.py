@@ -1,0 +1,117 @@
+"""One box against one shape. The box comes first, and every yes or no is exact."""
+
+import math
+from typing import overload
+
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._arguments import natural, triple
+from ._box import Box, BoxLike, box_numbers, box_or_point
+from ._mat4 import Mat4
+from ._results import Contact, Containment, Hit, Interval, Side
+from ._shapes import Frustum, Line, Plane, Sphere, native_line
+from ._value import Shape, native_shape, numbers_of
+from ._vec3 import Vec3, vec3
+
+
+def is_valid(shape: Shape | Mat4 | ArrayLike) -> bool:
+    """False for a shape that meets nothing: one with a NaN, a stray infinity, a negative radius or an empty range."""
+    if isinstance(shape, Mat4):
+        return all(map(math.isfinite, shape._numbers))
+    return _native.is_valid(native_shape(shape))
+
+
+def intersects(box: BoxLike, shape: Shape | ArrayLike) -> bool:
+    """True if the box shares a point with a point, Box, Ray, Segment, Plane, Sphere, Triangle or Frustum."""
+    return _native.intersects(box_numbers(box, "box"), native_shape(shape))
+
+
+def intersects_xy(a: BoxLike, b: BoxLike) -> bool:
+    """True if the boxes' shadows on the xy plane share a point."""
+    return _native.intersects_xy(box_numbers(a, "a"), box_numbers(b, "b"))
+
+
+def intersects_centered(half_size: ArrayLike, plane: Plane) -> bool:
+    """True if the plane meets the box from -half_size to half_size."""
+    corner = vec3(triple(half_size, "half_size"))
+    return _native.side((*-corner, *corner), numbers_of(plane, "plane", Plane)) == Side.crossing.value
+
+
+def interiors_intersect(a: BoxLike, b: BoxLike) -> bool:
+    """True if the boxes overlap by more than touching: resting contact is no collision, but a flat wall blocks."""
+    return _native.interiors_intersect(box_numbers(a, "a"), box_numbers(b, "b"))
+
+
+def may_intersect(box: BoxLike, shape: Sphere | Frustum) -> bool:
+    """The usual cheap test, which is never False where `intersects` is True."""
+    if isinstance(shape, Frustum):
+        return classify(box, shape) is not Containment.outside
+    return _native.may_intersect_sphere(box_numbers(box, "box"), numbers_of(shape, "shape", Sphere, Frustum))
+
+
+def contains(box: BoxLike, other: Box | ArrayLike) -> bool:
+    """True if the point, or every point of the other box, is in the box or on it."""
+    if isinstance(other, Shape):
+        return _native.contains(box_numbers(box, "box"), box_numbers(other, "other"))
+    return intersects(box, other)
+
+
+def intersection(a: BoxLike, b: BoxLike) -> Box:
+    """The points in both boxes."""
+    return Box._of(_native.intersection(box_numbers(a, "a"), box_numbers(b, "b")))
+
+
+def closest_point(box: BoxLike, point: ArrayLike) -> Vec3:
+    """The point of the box that is nearest. Raises ValueError for an empty box."""
+    return vec3(_native.closest_point(box_numbers(box, "box"), triple(point, "point")))
+
+
+def distance(box: BoxLike, other: BoxLike) -> float:
+    """The least distance to a point or box, within 4 ulp; inf for an empty box."""
+    return _native.distance(box_numbers(box, "box"), box_or_point(other, "other"))
+
+
+def distance_squared(box: BoxLike, other: BoxLike) -> float:
+    """The square of `distance`."""
+    return _native.distance_squared(box_numbers(box, "box"), box_or_point(other, "other"))
+
+
+@overload
+def classify(box: BoxLike, shape: Plane) -> Side: ...
+@overload
+def classify(box: BoxLike, shape: Frustum) -> Containment: ...
+def classify(box: BoxLike, shape: Plane | Frustum) -> Side | Containment:
+    """The Side of a plane that the box is on, or its Containment in a frustum."""
+    values = numbers_of(shape, "shape", Plane, Frustum)
+    if isinstance(shape, Plane):
+        return Side(_native.side(box_numbers(box, "box"), values))
+    return Containment(_native.containment(box_numbers(box, "box"), values))
+
+
+def clip(box: BoxLike, line: Line) -> Interval | None:
+    """The range of t in which the ray or segment is in the box."""
+    return Interval._one_in(_native.clip(box_numbers(box, "box"), native_line(line)))
+
+
+def entrance(box: BoxLike, line: Line) -> Hit | None:
+    """The first point of the ray or segment in the solid box. From inside, that is its start, with a zero normal."""
+    return Hit._one_in(_native.entrance(box_numbers(box, "box"), native_line(line)))
+
+
+def surface_hit(box: BoxLike, line: Line) -> Hit | None:
+    """The first point of the ray or segment on one of the six faces, also from inside."""
+    return Hit._one_in(_native.surface_hit(box_numbers(box, "box"), native_line(line)))
+
+
+def sweep(moving: BoxLike, displacement: ArrayLike, obstacle: BoxLike) -> Contact | None:
+    """The first contact, if the interiors would overlap on the way. Resting, sliding and leaving are free."""
+    way = triple(displacement, "displacement")
+    return Contact._one_in(_native.sweep(box_numbers(moving, "moving"), way, box_numbers(obstacle, "obstacle")))
+
+
+def to_string(box: BoxLike, decimals: int | None = None) -> str:
+    """The box as "[(min), (max)]" or "[empty]", by default with the shortest digits that read back the same."""
+    if decimals is None:
+        return _native.to_string(box_numbers(box, "box"))
+    return _native.to_fixed_string(box_numbers(box, "box"), min(natural(decimals, "decimals"), 1 << 30))

@@ -1,0 +1,136 @@
+"""Triangle meshes."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from ._arguments import (
+    Indices,
+    Precision,
+    Reals,
+    index_array,
+    native_for,
+    position,
+    precision,
+    real_array,
+    thread_count,
+)
+from ._box import Box, BoxLike, box_numbers
+from ._pickling import Pickled
+from ._ray_batch import cast_rays
+from ._results import MeshHit, MeshHits
+from ._shapes import Line, Triangle, native_line
+
+
+class Mesh(Pickled):
+    """Triangles in a tree, from (n, 3) vertices and (m, 3) vertex indices. It keeps its own copy, and never changes.
+
+    Whether a ray meets a triangle is exact, from either side, edges and vertices included, so none leaks through a
+    closed mesh. A ray does not hit a triangle in whose plane it lies, nor one of zero area.
+    """
+
+    __slots__ = ("__weakref__", "_faces", "_native", "_vertices")
+
+    def __init__(
+        self, vertices: ArrayLike, faces: ArrayLike, dtype: DTypeLike = "float64", *, threads: int = 1
+    ) -> None:
+        self._vertices = real_array(vertices, "vertices", ("n", 3), dtype=precision(dtype)).copy()
+        corners = index_array(faces, "faces", ("n", 3))
+        if corners.size and (corners.min() < 0 or corners.max() >= len(self._vertices)):
+            face = np.argwhere((corners < 0) | (corners >= len(self._vertices)))[0, 0]
+            raise IndexError(f"faces[{face}] is {corners[face].tolist()}, but there are {len(self._vertices)} vertices")
+        self._faces = corners.astype(np.uint32, order="C")
+        self._vertices.flags.writeable = self._faces.flags.writeable = False
+        self._native = native_for(self.dtype).Mesh.build(self._vertices, self._faces, thread_count(threads))
+
+    @property
+    def dtype(self) -> Precision:
+        """The type in which the numbers are held."""
+        return self._vertices.dtype
+
+    @property
+    def vertices(self) -> Reals:
+        """Read-only, of shape (n, 3)."""
+        return self._vertices
+
+    @property
+    def faces(self) -> NDArray[np.uint32]:
+        """Read-only, of shape (m, 3)."""
+        return self._faces
+
+    def size(self) -> int:
+        """The number of triangles."""
+        return len(self._faces)
+
+    def __len__(self) -> int:
+        return self.size()
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {len(self)} triangles, {self.dtype}>"
+
+    def triangle(self, index: int) -> Triangle:
+        """The triangle of a face."""
+        return Triangle(*self._vertices[self._faces[position(index, len(self))]])
+
+    def bounds(self) -> Box:
+        """The smallest box around the triangles."""
+        return Box._of(self._native.bounds())
+
+    def memory_bytes(self) -> int:
+        """The memory that the mesh and its tree take."""
+        return self._native.memory_bytes() + self._vertices.nbytes + self._faces.nbytes
+
+    def is_closed(self) -> bool:
+        """True if every edge, matched by position, is used an even number of times."""
+        return self._native.is_closed()
+
+    def first_hit(self, line: Line) -> MeshHit | None:
+        """The hit of a ray or segment with the least t; of equals, the lowest index."""
+        return MeshHit._one_in(self._native.first_hit(native_line(line)))
+
+    def all_hits(self, line: Line) -> list[MeshHit]:
+        """Every hit, by t and then index. Both triangles at a shared edge are listed."""
+        return MeshHit._all_in(self._native.all_hits(native_line(line)))
+
+    def any(self, line: Line) -> bool:
+        """True if the ray or segment hits a triangle."""
+        return self._native.any(native_line(line))
+
+    def find(self, box: BoxLike) -> Indices:
+        """The triangles that meet the box, ascending."""
+        return self._native.find(box_numbers(box, "box")).astype(np.int64)
+
+    def first_hits(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        t_min: ArrayLike = 0.0,
+        t_max: ArrayLike = math.inf,
+        *,
+        threads: int = 1,
+    ) -> MeshHits:
+        """`first_hit` for (n, 3) origins and directions. Each argument may also be one value for all rays."""
+        return cast_rays(self._native, MeshHits, self.dtype, (origins, directions, t_min, t_max), threads)
+
+    def contains(self, points: ArrayLike, *, threads: int = 1) -> Any:
+        """Whether each point is on the surface or inside, by the even-odd rule.
+
+        (n, 3) points give an array of n bools, and one point gives a bool. For an open mesh, inside means that the way
+        towards +z crosses an odd number of triangles.
+        """
+        array = real_array(points, "points", ("n", 3), (3,), dtype=self.dtype)
+        inside = np.empty(array.size // 3, bool)
+        self._native.contains(array, inside, thread_count(threads))
+        return inside if array.ndim == 2 else bool(inside[0])
+
+    def _defining_data(self) -> tuple[Any, ...]:
+        return self._vertices, self._faces
+
+    @classmethod
+    def _from_defining_data(cls, *data: Any) -> Any:
+        vertices, faces = data
+        mesh = cls.__new__(cls)
+        Mesh.__init__(mesh, vertices, faces, vertices.dtype.name)
+        return mesh

@@ -1,0 +1,162 @@
+"""What queries return."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from enum import Enum
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ._arguments import Bools, Indices, Reals
+from ._box import Box
+from ._pickling import Pickled
+from ._vec3 import Vec3, vec3
+
+R = TypeVar("R", bound="Record")
+
+
+class Side(Enum):
+    """Where a box lies, by the sign of a plane's value. Touching is `crossing`, and an empty box has `none`."""
+
+    negative = 0
+    crossing = 1
+    positive = 2
+    none = 3
+
+
+class Containment(Enum):
+    """Where a box lies in a frustum."""
+
+    outside = 0
+    partial = 1
+    inside = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Record(Pickled):
+    """A result whose fields the extension returns as numbers in a row."""
+
+    def _defining_data(self) -> tuple[Any, ...]:
+        return tuple(getattr(self, field.name) for field in fields(self))
+
+    @classmethod
+    def _all_in(cls: type[R], row: Sequence[float]) -> list[R]:
+        readers, width = _layout(cls)
+        starts = range(0, len(row), width)
+        return [cls(*[read(row[start + low : start + high]) for read, low, high in readers]) for start in starts]
+
+    @classmethod
+    def _one_in(cls: type[R], row: Sequence[float]) -> R | None:
+        return cls._all_in(row)[0] if row else None
+
+
+@cache
+def _layout(cls: type) -> tuple[list[tuple[Any, int, int]], int]:
+    """How to read each field and from where, and the count of numbers in a record."""
+    kinds: dict[Any, tuple[Any, int]] = {
+        int: (lambda row: int(row[0]), 1),
+        float: (lambda row: row[0], 1),
+        Vec3: (vec3, 3),
+        Box: (Box._of, 6),
+    }
+    readers, start = [], 0
+    for field in fields(cls):
+        read, width = kinds[field.type]
+        readers.append((read, start, start + width))
+        start += width
+    return readers, start
+
+
+@dataclass(frozen=True)
+class Hit(Record):
+    """Where a ray or segment meets a box. `normal` is the outward axis of the face, or zero for a start in the box."""
+
+    t: float
+    point: Vec3
+    normal: Vec3
+
+
+@dataclass(frozen=True)
+class Interval(Record):
+    """The part of a ray or segment that lies in a box."""
+
+    t_enter: float
+    t_exit: float
+
+
+@dataclass(frozen=True)
+class Contact(Record):
+    """Where a moving box first runs into another: the share of its way, the obstacle's normal, and the moved box."""
+
+    t: float
+    normal: Vec3
+    box: Box
+
+
+@dataclass(frozen=True)
+class BoxHit(Record):
+    """The entrance into box `index`."""
+
+    index: int
+    t: float
+    point: Vec3
+    normal: Vec3
+
+
+@dataclass(frozen=True)
+class ItemHit(Record):
+    """A hit on the caller's own primitive."""
+
+    index: int
+    t: float
+
+
+@dataclass(frozen=True)
+class BoxContact(Record):
+    """The Contact with box `index`."""
+
+    index: int
+    t: float
+    normal: Vec3
+    box: Box
+
+
+@dataclass(frozen=True)
+class MeshHit(Record):
+    """A hit on triangle `index`, at (1 - u - v) a + u b + v c. `normal` is the unit vector along (b - a) x (c - a)."""
+
+    index: int
+    t: float
+    u: float
+    v: float
+    point: Vec3
+    normal: Vec3
+
+
+@dataclass(frozen=True, eq=False)
+class Hits(Record):
+    """The first hit of each of n rays. A miss has hit False, index -1, t inf, and NaN for its point and normal."""
+
+    hit: Bools
+    index: Indices
+    t: Reals
+    point: Reals
+    normal: Reals
+
+    def __len__(self) -> int:
+        return len(self.hit)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Hits) or type(other) is not type(self):
+            return NotImplemented
+        columns = zip(self._defining_data(), other._defining_data(), strict=True)
+        return all(np.array_equal(a, b, equal_nan=True) for a, b in columns)
+
+
+@dataclass(frozen=True, eq=False)
+class MeshHits(Hits):
+    """Hits on a mesh, with u and v as in MeshHit, and NaN for a miss."""
+
+    u: Reals
+    v: Reals

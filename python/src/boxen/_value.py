@@ -1,0 +1,73 @@
+"""What all shapes share."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Any, ClassVar, TypeVar
+
+from numpy.typing import ArrayLike
+
+from ._arguments import Numbers, triple, wrong_type
+from ._pickling import Pickled
+
+V = TypeVar("V", bound="Value")
+NativeShape = tuple[int, Numbers]
+
+
+class Kind(IntEnum):
+    """As in the extension's numbers.hpp."""
+
+    point, box, ray, segment, plane, sphere, triangle, frustum = range(8)
+
+
+class Value(Pickled):
+    """Float64 numbers in a row, in the order of the C++ type's members."""
+
+    __slots__ = ("_numbers",)
+    __match_args__: ClassVar[tuple[str, ...]]
+    _numbers: Numbers
+
+    @classmethod
+    def _of(cls: type[V], floats: Iterable[float]) -> V:
+        value = cls.__new__(cls)
+        value._numbers = tuple(floats)
+        return value
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, type(self)):
+            return NotImplemented
+        return all(a == b for a, b in zip(self._numbers, other._numbers, strict=True))
+
+    def __hash__(self) -> int:
+        return hash(self._numbers)
+
+    def __repr__(self) -> str:
+        members = ((name, getattr(self, name)) for name in self.__match_args__)
+        listed = ", ".join(f"{name}={tuple(value) if isinstance(value, tuple) else value}" for name, value in members)
+        return f"{type(self).__name__}({listed})"
+
+    def _defining_data(self) -> tuple[Any, ...]:
+        return self._numbers
+
+    @classmethod
+    def _from_defining_data(cls, *data: Any) -> Any:
+        return cls._of(data)
+
+
+class Shape(Value):
+    """A value that a box can be tested against."""
+
+    __slots__ = ()
+    _kind: ClassVar[Kind]
+
+
+def numbers_of(value: object, name: str, *allowed: type[Value]) -> Numbers:
+    if not isinstance(value, allowed):
+        raise wrong_type(name, " or ".join(f"a {cls.__name__}" for cls in allowed), value)
+    return value._numbers
+
+
+def native_shape(shape: Shape | ArrayLike) -> NativeShape:
+    """Whatever is no Shape must be a point."""
+    if isinstance(shape, Shape):
+        return int(shape._kind), shape._numbers
+    return int(Kind.point), triple(shape, "a point")

@@ -1,0 +1,69 @@
+"""The installed `boxen`, as a process of its own."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import boxen
+from boxen._cli.options import parse_options
+
+BOXEN = Path(sysconfig.get_path("scripts")) / "boxen"
+
+
+def test_the_script_and_the_module_are_the_same_command():
+    for start in ([BOXEN], [sys.executable, "-m", "boxen"]):
+        assert subprocess.check_output([*start, "--version"], text=True) == f"boxen {boxen.__version__}\n"
+
+
+@pytest.mark.parametrize("name", ["", "bounds", "raycast", "find", "pairs", "voxelize", "render"])
+def test_help_has_examples_that_parse(command, name):
+    examples = command.output(name, "--help").split("examples:\n")[1].splitlines()
+    assert examples
+    for example in examples:
+        assert parse_options(example.split()[1:]).command.startswith(name)
+
+
+def test_without_the_extra_it_says_what_to_install(octahedron_file):
+    script = "import sys; sys.modules['trimesh'] = None; from boxen._cli.main import main; sys.exit(main())"
+    done = subprocess.run([sys.executable, "-c", script, "bounds", octahedron_file], capture_output=True, check=False)
+    assert done.returncode == 1
+    assert done.stderr == b"boxen: the command needs trimesh; install it with: pip install 'boxen[cli]'\n"
+
+
+def test_a_closed_pipe_is_quiet(command):
+    np.save("t.npy", np.zeros((400, 6)))
+    with subprocess.Popen([BOXEN, "pairs", "t.npy", "--csv"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+        assert run.stdout.readline() == b"index_a,index_b\n"
+        run.stdout.close()
+        assert run.stderr.read() == b""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_shows_progress_and_ctrl_c_leaves_no_file(octahedron_file):
+    import pty
+
+    screen, terminal = pty.openpty()
+    with subprocess.Popen(
+        [BOXEN, "render", octahedron_file, "-o", "p.png", "--size", "4000", "4000"],
+        stderr=terminal,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as run:
+        os.close(terminal)
+        shown = b""
+        while b"rendering" not in shown or b"%|" not in shown:
+            shown += os.read(screen, 1000)
+        run.send_signal(signal.SIGINT)
+        with contextlib.suppress(OSError):  # how Linux ends a terminal's output
+            while more := os.read(screen, 1000):
+                shown += more
+    os.close(screen)
+    assert run.returncode == 130
+    assert shown.rstrip().endswith(b"boxen: interrupted")
+    assert list(Path().iterdir()) == [octahedron_file]

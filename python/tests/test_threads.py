@@ -1,0 +1,87 @@
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from samples import lattice_boxes
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
+
+# 40,000 triangles whose boxes all hold the origin, so that no tree can prune: every call below would take minutes.
+SLOW_SETUP = """
+import numpy as np, boxen
+random = np.random.default_rng(0)
+vertices = random.uniform(1, 2, (40_000, 3, 3)) * [[1, 1, 1], [-1, -1, 1], [1, -1, -1]]
+mesh = boxen.Mesh(vertices.reshape(-1, 3), np.arange(120_000).reshape(-1, 3))
+tree = boxen.BoxTree(np.tile([-1, -1, -1, 1, 1, 1], (40_000, 1)))
+points = random.uniform(-0.1, 0.1, (500_000, 3))
+"""
+SLOW_CALLS = [
+    "mesh.first_hits(points, points, threads={})",
+    "mesh.contains(points, threads={})",
+    "tree.nearest(points, threads={})",
+    "boxen.voxelize(mesh, 1000, threads={})",
+]
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("call", SLOW_CALLS)
+def test_ctrl_c_stops_a_long_call(call, threads):
+    """The signal comes from a thread that can only run if the call has released the GIL."""
+    script = f"""{SLOW_SETUP}
+import os, signal, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Timer(0.2, os.kill, (os.getpid(), {int(signal.SIGINT)})).start()
+try:
+    {call.format(threads)}
+except KeyboardInterrupt:
+    print("stopped", tree.count((0, 0, 0)))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60, check=True)
+    assert done.stdout == "stopped 40000\n"
+
+
+def test_python_exits_cleanly_while_a_daemon_thread_queries():
+    script = f"""{SLOW_SETUP}
+import threading
+started = threading.Event()
+def query():
+    while True:
+        boxen.bounds_of(points[:100_000])
+        started.set()
+threading.Thread(target=query, daemon=True).start()
+started.wait()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60, check=False)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_query_sees_one_state_while_another_thread_updates(container, random):
+    here = lattice_boxes(random, 500)
+    held = container(here)
+    origins = here[:, :3] + (0, 0, 50)
+    states = [container(boxes).first_hits(origins, (0, 0, -1)) for boxes in (here, here - (0, 0, 9, 0, 0, 9))]
+    finished = threading.Event()
+
+    def change():
+        while not finished.is_set():
+            for drop in (9, 0):
+                held.refit(here - (0, 0, drop, 0, 0, drop))
+                held.update(7, held[7])
+
+    def query():
+        return {states.index(held.first_hits(origins, (0, 0, -1), threads=2)) for _ in range(100)}
+
+    with ThreadPoolExecutor(3) as pool:
+        changer = pool.submit(change)
+        try:
+            seen = [future.result() for future in [pool.submit(query), pool.submit(query)]]
+        finally:
+            finished.set()
+        changer.result()
+    assert set.union(*seen) <= {0, 1}
+    assert np.array_equal(held.boxes.reshape(-1, 6), here)

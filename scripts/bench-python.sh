@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Times batch calls against the same calls from C++, and against trimesh with embreex and rtree, on the bunny.
+# Prints Markdown tables. An argument is a regular expression that picks rows.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+# shellcheck source=scripts/python-env.sh
+source scripts/python-env.sh
+
+{
+    require_packages glmark2-data
+    use_venv venv embreex rtree scipy
+    install_boxen
+    cmake --build "$extension_build" --target boxen_cpp_calls
+} >&2
+python bench/python/bench.py "$extension_build/libboxen_cpp_calls.so" /usr/share/glmark2/models/bunny.obj "$@"
