@@ -209,7 +209,7 @@ template <Real T, class Store>
 std::optional<ItemHit<T>> BoxContainer<T, Store>::first_item_hit(const Line<T>& line, ItemTest<T> test) const {
     FirstHit<T> first{line, &test};
     store().first_tested(first);
-    return first.best;
+    return is_hit(first.best) ? std::optional(first.best) : std::nullopt;
 }
 
 template <Real T, class Store>

@@ -10,6 +10,7 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_invoke.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 #endif
 
 namespace boxen::detail {
@@ -17,6 +18,15 @@ namespace boxen::detail {
 namespace {
 
 thread_local InterruptCheck interrupt_check = nullptr;
+
+#if BOXEN_USES_TBB
+/// After one job throws, oneTBB lets running loops go on, and lets nested ones return with pieces skipped. This unwinds
+/// them instead. The caller sees only the first exception.
+void stop_if_cancelled() {
+    struct Cancelled {};
+    if (tbb::is_current_task_group_canceling()) throw Cancelled{};
+}
+#endif
 
 }  // namespace
 
@@ -33,7 +43,10 @@ void Team::run([[maybe_unused]] unsigned threads, FunctionRef<void(Team)> job) {
     if (threads != 1) {
         const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
         tbb::task_arena arena(static_cast<int>(threads == 0 ? cores : std::min(threads, cores)));
-        return arena.execute([&] { job(Team(false)); });
+        // A group of its own, so that a caller's cancelled oneTBB work cannot cut this call short.
+        tbb::task_group_context isolated(tbb::task_group_context::isolated);
+        tbb::task_group group(isolated);
+        return arena.execute([&] { group.run_and_wait([&] { job(Team(false)); }); });
     }
 #endif
     job(Team(true));
@@ -42,7 +55,10 @@ void Team::run([[maybe_unused]] unsigned threads, FunctionRef<void(Team)> job) {
 void Team::both(Job first, Job second) const {
     allow_interrupt();
 #if BOXEN_USES_TBB
-    if (!is_alone_) return tbb::parallel_invoke(first, second);
+    if (!is_alone_) {
+        tbb::parallel_invoke(first, second);
+        return stop_if_cancelled();
+    }
 #endif
     first();
     second();
@@ -55,7 +71,13 @@ void Team::for_pieces(std::size_t count, std::size_t grain, RangeJob job) const 
         job(piece * grain, std::min(count, (piece + 1) * grain));
     };
 #if BOXEN_USES_TBB
-    if (!is_alone_) return tbb::parallel_for(std::size_t{0}, pieces, run_piece);
+    if (!is_alone_) {
+        tbb::parallel_for(std::size_t{0}, pieces, [&](std::size_t piece) {
+            stop_if_cancelled();
+            run_piece(piece);
+        });
+        return stop_if_cancelled();
+    }
 #endif
     for (std::size_t piece = 0; piece < pieces; ++piece) run_piece(piece);
 }

@@ -27,34 +27,46 @@ struct NearerNeighbor {
     }
 };
 
+/// Every real hit ranks before it.
+template <Real T>
+inline constexpr ItemHit<T> no_hit{~Index{0}, stored_infinity<T>};
+
+template <Real T>
+BOXEN_HOT bool is_hit(const ItemHit<T>& hit) noexcept {
+    return hit.index != no_hit<T>.index;
+}
+
 /// The first hit so far among boxes that a line meets, or among the caller's primitives in them.
 template <Real T>
 struct FirstHit {
     const Line<T>& line;
     const ItemTest<T>* test = nullptr;
-    std::optional<ItemHit<T>> best = std::nullopt;
+    ItemHit<T> best = no_hit<T>;
     Box<T> box = {};  // of the best
+    EntryTimes times = {};
 
     /// True if the box gives the new best.
     template <bool HasTest>
     BOXEN_HOT bool offer(Index index, const Box<T>& candidate) {
-        ItemHit<T> hit{index, entry_time(candidate, line)};
-        if (best && !EarlierHit{}(hit, *best)) return false;
+        const EntryTimes entries = entry_times(candidate, line);
+        ItemHit<T> hit{index, entry_time(candidate, line, entries)};
+        if (!EarlierHit{}(hit, best)) return false;
         if constexpr (HasTest) {
             const std::optional<T> t = (*test)(index);
             if (!t || !(*t >= line.t_min && *t <= line.t_max)) return false;
             hit.t = greater(*t, hit.t);
-            if (best && !EarlierHit{}(hit, *best)) return false;
+            if (!EarlierHit{}(hit, best)) return false;
         }
         best = hit;
         box = candidate;
+        times = entries;
         return true;
     }
 
     [[nodiscard]] BOXEN_HOT std::optional<BoxHit<T>> box_hit() const noexcept {
-        if (!best) return std::nullopt;
-        const Hit<T> hit = entry_hit(box, line, best->t);
-        return BoxHit<T>{best->index, hit.t, hit.point, hit.normal};
+        if (!is_hit(best)) return std::nullopt;
+        const Hit<T> hit = entry_hit(box, line, times, best.t);
+        return BoxHit<T>{best.index, hit.t, hit.point, hit.normal};
     }
 };
 

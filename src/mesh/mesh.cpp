@@ -160,7 +160,7 @@ std::vector<MeshHit<T>> Mesh<T>::all_hits(const detail::LineQuery<T>& line) cons
     data().for_each_near(line.line, [&](Index index) {
         const Triangle<T> triangle = data().triangle(index);
         ItemHit<T> hit{index};
-        if (detail::pierces(line.line, triangle) && piercing_time(line.line, triangle, hit.t)) {
+        if (detail::ExactPiercing<T>::pierces(line.line, triangle) && piercing_time(line.line, triangle, hit.t)) {
             hits.push_back(mesh_hit(line.line, triangle, hit));
         }
     });

@@ -16,6 +16,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 
+/// Reads one number by itself, so that the compiler cannot merge the load with its neighbours'.
+template <Real T>
+HWY_INLINE T alone(const T& number) {
+    return static_cast<const volatile T&>(number);
+}
+
 // The line reaches a bound b at t = (b - o) / d. Let p = o / d as computed. An entry is estimated as b scale + shift,
 // with
 //     scale = (1 - 16 u) / d,    shift = -p (1 - 16 u) - pad,    pad = 8 u |p| + 4 tiny,
@@ -34,11 +40,11 @@ struct Beam {
     static constexpr T margin = 16 * roundoff<T>;
     static constexpr bool has_signed_keys = false;
 
-    T in_scale[3];
-    T in_shift[3];
-    T out_scale[3];
-    T out_shift[3];
-    T pad[3];
+    T in_scale[4];
+    T in_shift[4];
+    T out_scale[4];
+    T out_shift[4];
+    T pad[4];
     std::size_t in_row[3];
     std::size_t out_row[3];
     T t_min;
@@ -46,23 +52,36 @@ struct Beam {
     bool is_usable;
 
     HWY_INLINE explicit Beam(const Line<T>& line) : t_min(line.t_min), t_max(line.t_max) {
-        T size = t_min;  // A NaN or an infinity anywhere reaches this sum.
+        const hn::CappedTag<T, 4> tag;
+        const auto splat = [&](T value) BOXEN_LANE_LAMBDA { return hn::Set(tag, value); };
+        // An axis a lane. Loading whole vectors from the line would wait until the stores that made it have retired.
+        const T origins[4] = {alone(line.origin.x), alone(line.origin.y), alone(line.origin.z), 0};
+        const T speeds[4] = {alone(line.head.x) - alone(line.tail.x), alone(line.head.y) - alone(line.tail.y),
+                             alone(line.head.z) - alone(line.tail.z), 1};
+        unsigned ordinary = 0;
+        unsigned falling = 0;
+        for (std::size_t axis = 0; axis < 3; axis += hn::Lanes(tag)) {
+            const auto speed = hn::LoadU(tag, speeds + axis);
+            const auto inverse = hn::Div(splat(1), speed);
+            const auto p = hn::Mul(hn::LoadU(tag, origins + axis), inverse);
+            const auto padding = hn::MulAdd(hn::Abs(p), splat(8 * roundoff<T>), splat(4 * tiny<T>));
+            hn::StoreU(padding, tag, pad + axis);
+            hn::StoreU(hn::Mul(inverse, splat(1 - margin)), tag, in_scale + axis);
+            hn::StoreU(hn::Mul(inverse, splat(1 + margin)), tag, out_scale + axis);
+            hn::StoreU(hn::MulSub(p, splat(margin - 1), padding), tag, in_shift + axis);
+            hn::StoreU(hn::NegMulAdd(p, splat(1 + margin), padding), tag, out_shift + axis);
+            // A NaN or an infinity anywhere reaches this sum.
+            const auto size = hn::Add(hn::Add(hn::Abs(speed), hn::Abs(inverse)), hn::Add(hn::Abs(p), splat(t_min)));
+            ordinary |= bits_of(tag, hn::Lt(size, splat(harmless_addend<T> / 2))) << axis;
+            falling |= bits_of(tag, hn::Lt(speed, splat(0))) << axis;
+        }
         BOXEN_UNROLL
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            const T speed = line.head[axis] - line.tail[axis];
-            const T inverse = 1 / speed;
-            const T p = line.origin[axis] * inverse;
-            pad[axis] = absolute(p) * (8 * roundoff<T>)+4 * tiny<T>;
-            in_scale[axis] = inverse * (1 - margin);
-            out_scale[axis] = inverse * (1 + margin);
-            in_shift[axis] = p * (margin - 1) - pad[axis];
-            out_shift[axis] = pad[axis] - p * (1 + margin);
-            const std::size_t flip = 3 * static_cast<std::size_t>(to_bits(speed) >> (8 * sizeof(T) - 1));
+            const std::size_t flip = 3 * std::size_t{falling >> axis & 1};
             in_row[axis] = axis + flip;
             out_row[axis] = axis + 3 - flip;
-            size += absolute(speed) + absolute(inverse) + absolute(p);
         }
-        is_usable = size < harmless_addend<T> / 2 && t_min >= 0 && t_min <= t_max;
+        is_usable = (ordinary & 7) == 7 && t_min >= 0 && t_min <= t_max;
     }
 
     template <class Boxes>

@@ -55,7 +55,7 @@ struct MeshKernels {
     bool (*any_hit)(const Node<T>* nodes, const T* coordinates, const Line<T>& line);
 };
 
-template <template <Real> class Kernels>
+template <template <class> class Kernels>
 struct KernelPair {
     Kernels<float> for_float;
     Kernels<double> for_double;

@@ -91,7 +91,7 @@ struct Filter;
 template <class F>
 concept ExactFilter = F::is_exact;
 
-/// A filter that many boxes pass, and whose `sure` shares its work with `maybe`.
+/// A filter that many boxes pass. One step, is_quickly(slice, way), gives it sure hits (1) and sure misses (-1) alike.
 template <class F>
 concept DenseFilter = F::is_dense;
 

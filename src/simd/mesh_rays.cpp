@@ -37,8 +37,9 @@ public:
     };
 
     HWY_INLINE explicit EdgeFilter(const Line<T>& line) {
-        const T way[3] = {line.head.x - line.tail.x, line.head.y - line.tail.y, line.head.z - line.tail.z};
-        const T origin[3] = {line.origin.x, line.origin.y, line.origin.z};
+        const T way[3] = {alone(line.head.x) - line.tail.x, alone(line.head.y) - line.tail.y,
+                          alone(line.head.z) - line.tail.z};
+        const T origin[3] = {alone(line.origin.x), alone(line.origin.y), alone(line.origin.z)};
         const T longest = greater(absolute(way[0]), greater(absolute(way[1]), absolute(way[2])));
         const unsigned k = unsigned{absolute(way[0]) != longest} << unsigned{absolute(way[1]) != longest};
         axes_[0] = 0b00'10'01 >> 2 * k & 3;
@@ -93,8 +94,9 @@ template <Real T>
 struct Search {
     const T* coordinates;
     const Line<T>& line;
-    std::optional<ItemHit<T>> best = std::nullopt;
-    Triangle<T> triangle = {};  // of the best
+    ItemHit<T> best = no_hit<T>;
+    const Node<T>* best_node = nullptr;
+    unsigned best_lane = 0;
 
     /// Out of line, which leaves the registers to the walk. True if there is a new best.
     HWY_NOINLINE bool offer(const Node<T>& node, unsigned lanes, unsigned sure) {
@@ -102,11 +104,12 @@ struct Search {
         do {
             const unsigned lane = take_lowest(lanes);
             const Triangle<T> candidate = TriangleRows<const T>(node, coordinates).get(lane);
-            if ((sure >> lane & 1) == 0 && !pierces(line, candidate)) continue;
+            if ((sure >> lane & 1) == 0 && !ExactPiercing<T>::pierces(line, candidate)) continue;
             ItemHit<T> hit{node.child[lane]};
-            if (!piercing_time(line, candidate, hit.t) || (best && !EarlierHit{}(hit, *best))) continue;
+            if (!piercing_time(line, candidate, hit.t) || !EarlierHit{}(hit, best)) continue;
             best = hit;
-            triangle = candidate;
+            best_node = &node;
+            best_lane = lane;
             is_better = true;
         } while (lanes != 0);
         return is_better;
@@ -120,6 +123,11 @@ struct TriangleVisitor : AlongLine<T, F> {
     EdgeFilter<T> edges;
     Search<T>& search;
 
+    HWY_INLINE unsigned reach(const Node<T>& node, T* keys) const {
+        prefetch(search.coordinates + 9 * std::size_t{node.first_item}, 4 * 64);
+        return AlongLine<T, F>::reach(node, keys);
+    }
+
     HWY_INLINE bool take(const Node<T>& node, unsigned lanes, const T* /*keys*/) {
         const auto [maybe, sure] = edges.verdicts({node, search.coordinates});
         if ((lanes & maybe) == 0) return true;
@@ -127,12 +135,12 @@ struct TriangleVisitor : AlongLine<T, F> {
         if (StopsAtAny && (lanes & sure & lane_bits(node.boxes, [&](auto slice) BOXEN_LANE_LAMBDA {
                                return this->filter.spans(slice);
                            })) != 0) {
-            search.best.emplace();
+            search.best.index = 0;
             return false;
         }
         if (!search.offer(node, lanes & maybe, sure)) return true;
         // Another triangle may report this t though it truly lies a little farther.
-        const T t = search.best->t;
+        const T t = search.best.t;
         this->end_at(t * (t < 0 ? 1 - 2 * time_tolerance<T> : 1 + 2 * time_tolerance<T>));
         return !StopsAtAny;
     }
@@ -140,7 +148,7 @@ struct TriangleVisitor : AlongLine<T, F> {
 
 template <Real T, bool StopsAtAny>
 HWY_INLINE void cast(const Node<T>* nodes, Search<T>& search) {
-    with_filter<T>(search.line, [&]<class F>(const F& filter) BOXEN_LANE_LAMBDA {
+    with_filter<T>(search.line, [&]<class F>(F& filter) BOXEN_LANE_LAMBDA {
         TriangleVisitor<T, F, StopsAtAny> visitor{{filter}, EdgeFilter<T>(search.line), search};
         traverse(nodes, 0, visitor);
     });
@@ -150,15 +158,15 @@ template <Real T>
 std::optional<MeshHit<T>> first_hit(const Node<T>* nodes, const T* coordinates, const Line<T>& line) {
     Search<T> search{coordinates, line};
     cast<T, false>(nodes, search);
-    if (!search.best) return std::nullopt;
-    return mesh_hit(line, search.triangle, *search.best);
+    if (!is_hit(search.best)) return std::nullopt;
+    return mesh_hit(line, TriangleRows<const T>(*search.best_node, coordinates).get(search.best_lane), search.best);
 }
 
 template <Real T>
 bool any_hit(const Node<T>* nodes, const T* coordinates, const Line<T>& line) {
     Search<T> search{coordinates, line};
     cast<T, true>(nodes, search);
-    return search.best.has_value();
+    return is_hit(search.best);
 }
 
 template <Real T>

@@ -29,6 +29,27 @@ HWY_INLINE std::uint64_t busy_blocks(std::span<const std::uint64_t> words) {
     return busy;
 }
 
+template <Real T, class F, class S>
+HWY_NOINLINE unsigned both_passes(const Block<T>& block, const F& filter, Referee<T, S>& referee) {
+    return exact_bits(block, filter, referee, maybe_bits(block, filter));
+}
+
+/// The candidates or, for a dense filter, the answers.
+template <Real T, class F, class S>
+HWY_INLINE unsigned first_pass(const Block<T>& block, const F& filter, Referee<T, S>& referee) {
+    if constexpr (DenseFilter<F>) {
+        unsigned hits = 0;
+        const unsigned known = lane_bits(block, [&](auto slice) BOXEN_LANE_LAMBDA {
+            const auto hit = filter.is_quickly(slice, 1);
+            hits |= bits_of(typename decltype(slice)::Tag{}, hit) << slice.first_lane;
+            return hn::Or(hit, filter.is_quickly(slice, -1));
+        });
+        return HWY_LIKELY(known == (1U << block_width) - 1) ? hits : both_passes(block, filter, referee);
+    } else {
+        return maybe_bits(block, filter);
+    }
+}
+
 // Two passes over each stretch. The first has no branch, and most blocks need no more; the second finds the stretch
 // still in the nearest cache.
 template <Real T, class F, class S>
@@ -42,9 +63,7 @@ HWY_NOINLINE void scan(const Block<T>* blocks, const F filter, const S& shape, s
         for (std::uint64_t& word : part) {
             std::uint64_t found = 0;
             for (std::size_t shift = 0; shift < 64; shift += block_width, ++block) {
-                unsigned bits = maybe_bits(*block, filter);
-                if constexpr (DenseFilter<F>) bits = exact_bits(*block, filter, referee, bits);
-                found |= std::uint64_t{bits} << shift;
+                found |= std::uint64_t{first_pass(*block, filter, referee)} << shift;
             }
             word = found;
         }

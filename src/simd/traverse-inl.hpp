@@ -17,12 +17,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 
+HWY_INLINE void prefetch(const void* memory, std::size_t bytes) {
+    BOXEN_UNROLL
+    for (std::size_t offset = 0; offset < bytes; offset += 64) hwy::Prefetch(static_cast<const char*>(memory) + offset);
+}
+
 template <Real T>
 HWY_INLINE void prefetch(const Node<T>& node) {
-    BOXEN_UNROLL
-    for (std::size_t offset = 0; offset < sizeof node; offset += 64) {
-        hwy::Prefetch(reinterpret_cast<const char*>(&node) + offset);
-    }
+    prefetch(&node, sizeof node);
 }
 
 /// The top 32 bits of a key, as an integer that never falls when the key grows.
@@ -88,7 +90,7 @@ HWY_INLINE bool traverse(const Node<T>* nodes, Index start, Visitor& visitor) {
         if (HWY_LIKELY(branches != 0)) {
             if constexpr (Visitor::is_ordered) {
                 current = (branches & (branches - 1)) == 0
-                              ? node.child[std::countr_zero(branches)]
+                              ? node.child[hwy::Num0BitsBelowLS1Bit_Nonzero64(branches)]
                               : push_by_key<Visitor::has_signed_keys>(nodes, node, keys, branches, top);
             } else {
                 for (current = node.child[take_lowest(branches)]; branches != 0; ++top) {
@@ -137,7 +139,7 @@ struct AlongLine {
     static constexpr bool is_ordered = true;
     static constexpr bool has_signed_keys = F::has_signed_keys;
 
-    F filter;
+    F& filter;
     T horizon = endless<T>();  // a box with a higher key is entered too late
 
     HWY_INLINE unsigned reach(const Node<T>& node, T* keys) const {

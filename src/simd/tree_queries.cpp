@@ -55,8 +55,8 @@ void visit(const Node<T>* nodes, const Shape<T>& shape, IndexSink sink) {
 // reported time or distance never falls from a box to one inside it, and it keeps a heap of equal boxes cheap.
 
 template <Real T>
-BOXEN_OUTLINED bool cannot_beat(const FirstHit<T>& first, const Node<T>* nodes, const Node<T>& node) {
-    return entry_time(bounds_in_parent(nodes, node), first.line) >= first.best->t;
+BOXEN_OUTLINED T entry_time_of(const Node<T>* nodes, const Node<T>& node, const Line<T>& line) {
+    return entry_time(bounds_in_parent(nodes, node), line);
 }
 
 template <Real T, class F, bool HasTest>
@@ -73,7 +73,7 @@ struct FirstHitVisitor : AlongLine<T, F> {
             if (HWY_UNLIKELY((sure >> lane & 1) == 0) && scalar_misses(node.boxes, first.line, 1U << lane) != 0)
                 continue;
             if (!first.template offer<HasTest>(node.child[lane], node.boxes.get(lane))) continue;
-            this->end_at(first.best->t);
+            this->end_at(first.best.t);
             ties_from = rank_of<F::has_signed_keys>(keys[lane]);
             lanes &= lanes_up_to(node, keys, this->horizon);
         } while (lanes != 0);
@@ -82,13 +82,14 @@ struct FirstHitVisitor : AlongLine<T, F> {
 
     [[nodiscard]] HWY_INLINE bool skips(std::uint32_t rank, const Node<T>& node) const {
         return AlongLine<T, F>::skips(rank, node) ||
-               (HWY_UNLIKELY(rank >= ties_from) && node.lowest > first.best->index && cannot_beat(first, nodes, node));
+               (HWY_UNLIKELY(rank >= ties_from) && node.lowest > first.best.index &&
+                entry_time_of(nodes, node, first.line) >= first.best.t);
     }
 };
 
 template <Real T, bool HasTest>
 HWY_INLINE void search_first(const Node<T>* nodes, FirstHit<T>& first) {
-    with_filter<T>(first.line, [&]<class F>(const F& filter) BOXEN_LANE_LAMBDA {
+    with_filter<T>(first.line, [&]<class F>(F& filter) BOXEN_LANE_LAMBDA {
         FirstHitVisitor<T, F, HasTest> visitor{{filter}, nodes, first};
         traverse(nodes, 0, visitor);
     });

@@ -27,7 +27,7 @@ BOXEN_HOT T girth(const Box<T>& box) noexcept {
 
 /// The credit of a new subtree. Small ones wear out first, and are cheap to build.
 constexpr std::int32_t credit_for(Index count) noexcept {
-    const std::int64_t changes_per_item = count <= 128 ? 2 : count <= 4096 ? 4 : 8;
+    const std::int64_t changes_per_item = count <= 128 ? 1 : count <= 4096 ? 2 : 4;
     const std::int64_t credit = changes_per_item * count + 16;
     return static_cast<std::int32_t>(credit < INT32_MAX ? credit : INT32_MAX);
 }

@@ -17,7 +17,7 @@ bool is_endless(const V& low, const V& high, int axis) noexcept {
     return !is_finite(low[axis]) || !is_finite(high[axis]);
 }
 
-template <template <Real> class V, Real T>
+template <template <class> class V, Real T>
 int longest_edge(const V<T>& low, const V<T>& high) noexcept {
     int best = 0;
     for (int axis = 1; axis < 3 && !is_endless(low, high, best); ++axis) {
@@ -37,20 +37,20 @@ T measure(const Polynomial& polynomial, double divisor = 1) noexcept {
     return narrow<T>(quotient(polynomial(AsExact{}).limbs(), AsExact{}(divisor).limbs()));
 }
 
-template <template <Real> class V, Real T>
+template <template <class> class V, Real T>
 T mean_edge(const V<T>& low, const V<T>& high) noexcept {
     if (!is_valid(low) || !is_valid(high)) return endless<T>();
     return measure<T>([&](auto n) { return n(high.x, low.x) + n(high.y, low.y) + n(high.z, low.z); }, 3);
 }
 
-template <template <Real> class V, Real T>
+template <template <class> class V, Real T>
 T volume(const V<T>& low, const V<T>& high) noexcept {
     if (low.x == high.x || low.y == high.y || low.z == high.z) return 0;
     if (!is_valid(low) || !is_valid(high)) return endless<T>();
     return measure<T>([&](auto n) { return n(high.x, low.x) * n(high.y, low.y) * n(high.z, low.z); });
 }
 
-template <template <Real> class V, Real T>
+template <template <class> class V, Real T>
 T area(const V<T>& low, const V<T>& high) noexcept {
     if ((low.x == high.x ? 1 : 0) + (low.y == high.y ? 1 : 0) + (low.z == high.z ? 1 : 0) >= 2) return 0;
     if (!is_valid(low) || !is_valid(high)) return endless<T>();

@@ -83,22 +83,45 @@ BOXEN_HOT double face_time(const Box<T>& box, const Line<T>& line, int axis, boo
     return time_of(bound_met(box, line, axis, entering), line.origin[axis], line.head[axis], line.tail[axis]);
 }
 
+/// When the line enters each slab, by time_of; its start on an axis that it does not move along.
+struct EntryTimes {
+    double on[3];
+
+    [[nodiscard]] BOXEN_HOT double latest() const noexcept { return greater(greater(on[0], on[1]), on[2]); }
+    [[nodiscard]] BOXEN_HOT double second() const noexcept {
+        return greater(lesser(on[0], on[1]), lesser(greater(on[0], on[1]), on[2]));
+    }
+};
+
+template <Real T>
+BOXEN_HOT EntryTimes entry_times(const Box<T>& box, const Line<T>& line) noexcept {
+    const auto on = [&](int axis) {
+        return moves_along(line, axis) ? face_time(box, line, axis, true) : widen(line.t_min);
+    };
+    return {{on(0), on(1), on(2)}};
+}
+
+template <Real T>
+BOXEN_OUTLINED bool starts_inside(Box<T> box, const Line<T>& line) noexcept {
+    return entry_gate(box, line).axis == no_axis;
+}
+
 /// The reported t of an entrance. It is the greatest of three monotonic roundings, so a box inside another never gets a
 /// lower one, and a tree can prune by it.
 template <Real T>
-BOXEN_HOT T entry_time(const Box<T>& box, const Line<T>& line) noexcept {
+BOXEN_HOT T entry_time(const Box<T>& box, const Line<T>& line, const EntryTimes& times) noexcept {
     const T t_min = pin(line.t_min);
-    double latest = widen(t_min);
-    BOXEN_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-        if (moves_along(line, axis)) latest = greater(face_time(box, line, axis, true), latest);
-    }
-    const T t = lesser(narrow<T>(latest), pin(line.t_max));
+    const T t = lesser(greater(narrow<T>(times.latest()), t_min), pin(line.t_max));
     // Rounding can carry a face's time just past a start that is not 0.
-    if (t_min != 0 && t > t_min && t <= above(t_min, tiny<T>, false)) [[unlikely]] {
-        if (entry_gate(box, line).axis == no_axis) return t_min;
+    if (t_min != 0 && t > t_min && t <= above(t_min, tiny<T>, false) && starts_inside(box, line)) [[unlikely]] {
+        return t_min;
     }
     return t;
+}
+
+template <Real T>
+BOXEN_HOT T entry_time(const Box<T>& box, const Line<T>& line) noexcept {
+    return entry_time(box, line, entry_times(box, line));
 }
 
 /// The reported t of an exit, for a line that enters at `t_enter`.
@@ -133,35 +156,35 @@ Hit<T> hit_at(const Box<T>& box, const Line<T>& line, const Gate<T>& gate, bool 
     return hit;
 }
 
-/// The entrance of a line that meets the box, given its entry_time.
 template <Real T>
-BOXEN_HOT Hit<T> entry_hit(const Box<T>& box, const Line<T>& line, T t) noexcept {
-    // The usual case, without a branch on the axis: one face's time is clear of the others' and of the start by more
-    // than their errors of 3.01 u and one underflow, and no position overflows. It gives what the general case would.
-    double times[3];
-    BOXEN_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-        times[axis] = moves_along(line, axis) ? face_time(box, line, axis, true) : 0;
-    }
-    const double latest = greater(greater(times[0], times[1]), times[2]);
+BOXEN_OUTLINED Hit<T> general_entry_hit(Box<T> box, const Line<T>& line, T t) noexcept {
+    return hit_at(box, line, entry_gate(box, line), true, t);
+}
+
+/// The entrance of a line that meets the box, to be reported at `t`.
+template <Real T>
+BOXEN_HOT Hit<T> entry_hit(const Box<T>& box, const Line<T>& line, const EntryTimes& times, T t) noexcept {
+    // The usual case, with no branch on the axis: one face's time is clear of the others' and of the start by more than
+    // their errors of 3.01 u and one underflow, and no position overflows. It gives what the general case would.
+    const double latest = times.latest();
     const double clear = pin(pin(latest * (1 - 16 * roundoff<double>)) - 4 * tiny<double>);
-    if (is_finite(latest) && clear > greater(widen(line.t_min), 0.0) &&
-        int{times[0] >= clear} + int{times[1] >= clear} + int{times[2] >= clear} == 1) [[likely]] {
-        Hit<T> hit{t, {}, {}};
-        double total = 0;
+    if (is_finite(latest) && clear > greater(times.second(), greater(widen(line.t_min), 0.0))) [[likely]] {
+        T point[3];
+        T normal[3];
+        T total = 0;
         BOXEN_UNROLL
         for (int axis = 0; axis < 3; ++axis) {
-            const double position = advanced(line.origin[axis], latest, line.head[axis], line.tail[axis]);
-            const T points[2] = {clamp(narrow<T>(position), box.min[axis], box.max[axis]),
-                                 bound_met(box, line, axis, true)};
-            const int is_face = times[axis] >= clear;
-            hit.point[axis] = points[is_face];
-            hit.normal[axis] = static_cast<T>(is_face * (1 - 2 * int{line.head[axis] > line.tail[axis]}));
+            const T position = narrow<T>(advanced(line.origin[axis], latest, line.head[axis], line.tail[axis]));
+            const auto face = Bits<T>{0} - Bits<T>{times.on[axis] > clear};
+            const auto rises = static_cast<Bits<T>>(line.head[axis] > line.tail[axis]);
+            point[axis] = from_bits<T>((face & to_bits(bound_met(box, line, axis, true))) |
+                                       (~face & to_bits(clamp(position, box.min[axis], box.max[axis]))));
+            normal[axis] = from_bits<T>(face & (to_bits(T{1}) | rises * sign_bit<T>));
             total += absolute(position);
         }
-        if (is_finite(narrow<T>(total))) return hit;
+        if (is_finite(total)) return {t, Vec3<T>::from(point), Vec3<T>::from(normal)};
     }
-    return hit_at(box, line, entry_gate(box, line), true, t);
+    return general_entry_hit(box, line, t);
 }
 
 /// The first point on a face, for a line that meets the box.
