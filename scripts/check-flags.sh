@@ -105,6 +105,6 @@ mapfile -t headers < <(cd include && find boxen -name '*.hpp')
 for compiler in "${header_compilers[@]}"; do
     in_parallel "compile_header $compiler" "${headers[@]}"
     echo "ok      $compiler compiles each of ${#headers[@]} headers alone"
-    TIMEFORMAT="        $compiler takes %R s over #include <boxen/core.hpp>"
+    TIMEFORMAT="        $compiler takes %U s of CPU time over #include <boxen/core.hpp>"
     time compile_header "$compiler" boxen/core.hpp
 done

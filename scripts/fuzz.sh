@@ -26,5 +26,7 @@ cmake -S . -B "$build" -G Ninja -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TY
 cmake --build "$build" --target boxen_fuzzer
 
 mkdir -p "$build/corpus"
+# The oracle allocates for every number, so recording where each allocation was made would take most of the time.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-malloc_context_size=0:quarantine_size_mb=8}
 "$build/tests/fuzz/boxen_fuzzer" "$build/corpus" -artifact_prefix="$build/" -max_total_time="$seconds" -max_len=2200 \
-    -timeout=10 -verbosity=0 -print_final_stats=1
+    -entropic=0 -timeout=10 -verbosity=0 -print_funcs=0 -print_final_stats=1

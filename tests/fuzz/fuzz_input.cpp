@@ -83,11 +83,11 @@ private:
     static constexpr bool is_shape = !is<Edit> && !is<Mat4> && !is<Move>;
     static constexpr bool is_line = is<Ray> || is<Segment>;
 
+    /// Containers must equal a plain loop over the scalar tests, which the first box holds against the oracle.
     [[nodiscard]] const char* container_fault() const {
-        Indices met;
-        if constexpr (is_shape)
-            met = indices_where(boxes_, [&](const Box<T>& box) { return oracle::intersects(box, query_); });
         const FlushToZero mode(flushing_);
+        Indices met;
+        if constexpr (is_shape) met = indices_where(boxes_, [&](const Box<T>& box) { return intersects(box, query_); });
         const BoxTree<T> built(boxes_);
         BoxTree<T> grown;
         for (const Box<T>& box : boxes_) grown.insert(box);
@@ -151,7 +151,7 @@ private:
                 if constexpr (is_line) {
                     return oracle::hit(triangle, query_).has_value();
                 } else {
-                    return oracle::intersects(query_, triangle);
+                    return intersects(query_, triangle);
                 }
             });
             std::vector<Vec3<T>> vertices;

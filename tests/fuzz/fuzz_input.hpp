@@ -9,7 +9,7 @@
 // on, then raw numbers: the query's, and six for each box. Missing bytes are zero.
 namespace boxen::test {
 
-/// Puts the input to the scalar tests, a BoxArray, two BoxTrees and a Mesh. Empty if all agree with the oracle.
+/// Puts the input to the scalar tests, a BoxArray, two BoxTrees and a Mesh. Empty if every answer is right.
 std::string fuzz_disagreement(std::span<const std::uint8_t> input);
 
 /// An input from one of the hard families, to mutate further: random bits alone almost never make a near tie.

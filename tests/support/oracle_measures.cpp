@@ -105,12 +105,14 @@ std::optional<Box<T>> transformed(const Box<T>& box, const test::RowMajor<T>& ma
     return Box<T>{{low[0].below, low[1].below, low[2].below}, {high[0].above, high[1].above, high[2].above}};
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define BOXEN_INSTANTIATE(T)                                          \
     template ExactMeasures<T> measures(const Box<T>&);                \
     template Exact<T> sum(T, T, T);                                   \
     template ExactDistance<T> distance(const Box<T>&, const Box<T>&); \
     template bool holds(const Sphere<T>&, const Box<T>&);             \
     template std::optional<Box<T>> transformed(const Box<T>&, const test::RowMajor<T>&);
+// NOLINTEND(bugprone-macro-parentheses)
 BOXEN_INSTANTIATE(float)
 BOXEN_INSTANTIATE(double)
 

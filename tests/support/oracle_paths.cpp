@@ -186,11 +186,13 @@ std::optional<ExactTriangleHit<T>> hit(const Triangle<T>& triangle, const Path<T
     return ExactTriangleHit<T>{rounded<T>(t), rounded<T>(u), rounded<T>(v)};
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define BOXEN_INSTANTIATE(T, Path)                                                  \
     template std::optional<ExactInterval<T>> clip(const Box<T>&, const Path<T>&);   \
     template std::optional<ExactHit<T>> entrance(const Box<T>&, const Path<T>&);    \
     template std::optional<ExactHit<T>> surface_hit(const Box<T>&, const Path<T>&); \
     template std::optional<ExactTriangleHit<T>> hit(const Triangle<T>&, const Path<T>&);
+// NOLINTEND(bugprone-macro-parentheses)
 BOXEN_INSTANTIATE(float, Ray)
 BOXEN_INSTANTIATE(double, Ray)
 BOXEN_INSTANTIATE(float, Segment)

@@ -93,7 +93,9 @@ Answers<Query> answers_of(const Box<T>& box, const Query& query) {
     return ask(box, query);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define BOXEN_INSTANTIATE(T, Query) template Answers<Query<T>> answers_of(const Box<T>&, const Query<T>&);
+// NOLINTEND(bugprone-macro-parentheses)
 BOXEN_EACH_QUERY(BOXEN_INSTANTIATE, float)
 BOXEN_EACH_QUERY(BOXEN_INSTANTIATE, double)
 
