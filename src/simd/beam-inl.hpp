@@ -16,15 +16,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 
-/// Reads one number by itself, so that the compiler cannot merge the load with its neighbours'.
-template <Real T>
-HWY_INLINE T alone(const T& number) {
-    return static_cast<const volatile T&>(number);
-}
-
 // The line reaches a bound b at t = (b - o) / d. Let p = o / d as computed. An entry is estimated as b scale + shift,
 // with
-//     scale = (1 - 16 u) / d,    shift = -p (1 - 16 u) - pad,    pad = 8 u |p| + 4 tiny,
+//     scale = (1 - 16 u) / d,    shift = -p (1 - 16 u) - pad,    pad = 8 u |p| + 8 tiny,
 // and an exit with the signs of 16 u and pad reversed.
 //
 // Rounding. The direction, its inverse and the scale are rounded once each, and the product and sum at most twice, so
@@ -32,7 +26,7 @@ HWY_INLINE T alone(const T& number) {
 // an unfused product: under 6 u |p|. So for t >= 0 an entry lies in [t (1 - 22 u) - 2 pad, t (1 - 10 u)], which is even
 // below the t that is reported for it, and an exit in [t, t (1 + 22 u) + 2 pad]. An entry with t < 0 stays below
 // t_min >= 0. An exit with t < 0 stays below 2 pad.
-// Underflow adds `tiny` in each of four steps at most.
+// Underflow adds `tiny` in each of five steps at most, and once more in a reported t.
 // Overflow. The inverse is normal and p a harmless addend, so an estimate overflows only if t (1 -+ 16 u) does, which
 // keeps the order of entries and exits. No lane is ever NaN.
 template <Real T>
@@ -45,8 +39,7 @@ struct Beam {
     T out_scale[4];
     T out_shift[4];
     T pad[4];
-    std::size_t in_row[3];
-    std::size_t out_row[3];
+    unsigned falling = 0;  // a set of axes
     T t_min;
     T t_max;
     bool is_usable;
@@ -54,17 +47,17 @@ struct Beam {
     HWY_INLINE explicit Beam(const Line<T>& line) : t_min(line.t_min), t_max(line.t_max) {
         const hn::CappedTag<T, 4> tag;
         const auto splat = [&](T value) BOXEN_LANE_LAMBDA { return hn::Set(tag, value); };
-        // An axis a lane. Loading whole vectors from the line would wait until the stores that made it have retired.
-        const T origins[4] = {alone(line.origin.x), alone(line.origin.y), alone(line.origin.z), 0};
-        const T speeds[4] = {alone(line.head.x) - alone(line.tail.x), alone(line.head.y) - alone(line.tail.y),
-                             alone(line.head.z) - alone(line.tail.z), 1};
         unsigned ordinary = 0;
-        unsigned falling = 0;
         for (std::size_t axis = 0; axis < 3; axis += hn::Lanes(tag)) {
-            const auto speed = hn::LoadU(tag, speeds + axis);
+            // An axis a lane. One wide load from the line would wait until the stores that made it have retired.
+            const auto lanes_of = [&](const Vec3<T>& v) BOXEN_LANE_LAMBDA {
+                return hn::IfThenElse(hn::FirstN(tag, axis == 0 ? 1 : 0), splat(v.x),
+                                      hn::IfThenElse(hn::FirstN(tag, 2 - axis), splat(v.y), splat(v.z)));
+            };
+            const auto speed = hn::Sub(lanes_of(line.head), lanes_of(line.tail));
             const auto inverse = hn::Div(splat(1), speed);
-            const auto p = hn::Mul(hn::LoadU(tag, origins + axis), inverse);
-            const auto padding = hn::MulAdd(hn::Abs(p), splat(8 * roundoff<T>), splat(4 * tiny<T>));
+            const auto p = hn::Mul(lanes_of(line.origin), inverse);
+            const auto padding = hn::MulAdd(hn::Abs(p), splat(8 * roundoff<T>), splat(8 * tiny<T>));
             hn::StoreU(padding, tag, pad + axis);
             hn::StoreU(hn::Mul(inverse, splat(1 - margin)), tag, in_scale + axis);
             hn::StoreU(hn::Mul(inverse, splat(1 + margin)), tag, out_scale + axis);
@@ -75,23 +68,19 @@ struct Beam {
             ordinary |= bits_of(tag, hn::Lt(size, splat(harmless_addend<T> / 2))) << axis;
             falling |= bits_of(tag, hn::Lt(speed, splat(0))) << axis;
         }
-        BOXEN_UNROLL
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            const std::size_t flip = 3 * std::size_t{falling >> axis & 1};
-            in_row[axis] = axis + flip;
-            out_row[axis] = axis + 3 - flip;
-        }
+        falling &= 7;
         is_usable = (ordinary & 7) == 7 && t_min >= 0 && t_min <= t_max;
     }
 
     template <class Boxes>
     [[nodiscard]] HWY_INLINE auto in(Boxes boxes, std::size_t axis) const {
-        return hn::MulAdd(boxes.row(in_row[axis]), boxes.splat(in_scale[axis]), boxes.splat(in_shift[axis]));
+        return hn::MulAdd(boxes.first_met(falling, axis), boxes.splat(in_scale[axis]), boxes.splat(in_shift[axis]));
     }
 
     template <class Boxes>
     [[nodiscard]] HWY_INLINE auto out(Boxes boxes, std::size_t axis) const {
-        return hn::MulAdd(boxes.row(out_row[axis]), boxes.splat(out_scale[axis]), boxes.splat(out_shift[axis]));
+        return hn::MulAdd(boxes.first_met(falling ^ 7, axis), boxes.splat(out_scale[axis]),
+                          boxes.splat(out_shift[axis]));
     }
 
     template <class Boxes>

@@ -23,6 +23,16 @@
 
 namespace boxen::detail {
 
+/// [falling][axis]: where the row starts that a line meets first, given the set of axes on which it falls.
+template <std::size_t Width>
+inline constexpr auto first_rows = [] {
+    std::array<std::array<std::size_t, 4>, 8> table{};
+    for (std::size_t falling = 0; falling < 8; ++falling) {
+        for (std::size_t axis = 0; axis < 3; ++axis) table[falling][axis] = (axis + 3 * (falling >> axis & 1)) * Width;
+    }
+    return table;
+}();
+
 /// Those of the lanes that fail the scalar test. It is compiled once for all targets.
 template <Real T, std::size_t Width, class S>
 BOXEN_OUTLINED unsigned scalar_misses(const BoxLanes<T, Width>& boxes, const S& shape, unsigned lanes) noexcept {
@@ -55,6 +65,10 @@ struct Slice {
     }
     [[nodiscard]] HWY_INLINE auto min(std::size_t axis) const { return row(axis); }
     [[nodiscard]] HWY_INLINE auto max(std::size_t axis) const { return row(axis + 3); }
+    /// The bound that a line meets first on an axis, given the set of axes on which it falls.
+    [[nodiscard]] HWY_INLINE auto first_met(unsigned falling, std::size_t axis) const {
+        return hn::Load(Tag{}, reinterpret_cast<const T*>(&boxes) + first_rows<Width>[falling][axis] + first_lane);
+    }
     [[nodiscard]] HWY_INLINE static auto splat(T value) { return hn::Set(Tag{}, value); }
     [[nodiscard]] HWY_INLINE static auto no_lane() { return hn::FirstN(Tag{}, 0); }
     [[nodiscard]] HWY_INLINE auto load(const T* lanes) const { return hn::LoadU(Tag{}, lanes + first_lane); }

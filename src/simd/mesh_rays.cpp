@@ -37,9 +37,8 @@ public:
     };
 
     HWY_INLINE explicit EdgeFilter(const Line<T>& line) {
-        const T way[3] = {alone(line.head.x) - line.tail.x, alone(line.head.y) - line.tail.y,
-                          alone(line.head.z) - line.tail.z};
-        const T origin[3] = {alone(line.origin.x), alone(line.origin.y), alone(line.origin.z)};
+        const T way[3] = {line.head.x - line.tail.x, line.head.y - line.tail.y, line.head.z - line.tail.z};
+        const T origin[3] = {line.origin.x, line.origin.y, line.origin.z};
         const T longest = greater(absolute(way[0]), greater(absolute(way[1]), absolute(way[2])));
         const unsigned k = unsigned{absolute(way[0]) != longest} << unsigned{absolute(way[1]) != longest};
         axes_[0] = 0b00'10'01 >> 2 * k & 3;
@@ -98,20 +97,27 @@ struct Search {
     const Node<T>* best_node = nullptr;
     unsigned best_lane = 0;
 
-    /// Out of line, which leaves the registers to the walk. True if there is a new best.
-    HWY_NOINLINE bool offer(const Node<T>& node, unsigned lanes, unsigned sure) {
+    /// True if one of the lanes gives a new best. A lane that is `spanned` and surely pierced gives a hit with no time.
+    /// Out of line, which leaves the registers to the walk.
+    HWY_NOINLINE bool offer(const Node<T>& node, unsigned lanes, unsigned spanned) {
+        const TriangleRows<const T> rows(node, coordinates);
+        const auto [maybe, sure] = EdgeFilter<T>(line).verdicts(rows);
+        if ((lanes & sure & spanned) != 0) {
+            best.index = 0;
+            return true;
+        }
         bool is_better = false;
-        do {
+        for (lanes &= maybe; lanes != 0;) {
             const unsigned lane = take_lowest(lanes);
-            const Triangle<T> candidate = TriangleRows<const T>(node, coordinates).get(lane);
-            if ((sure >> lane & 1) == 0 && !ExactPiercing<T>::pierces(line, candidate)) continue;
+            const Triangle<T> candidate = rows.get(lane);
+            if (HWY_UNLIKELY((sure >> lane & 1) == 0) && !ExactPiercing<T>::pierces(line, rows.get(lane))) continue;
             ItemHit<T> hit{node.child[lane]};
             if (!piercing_time(line, candidate, hit.t) || !EarlierHit{}(hit, best)) continue;
             best = hit;
             best_node = &node;
             best_lane = lane;
             is_better = true;
-        } while (lanes != 0);
+        }
         return is_better;
     }
 };
@@ -120,36 +126,27 @@ template <Real T, class F, bool StopsAtAny>
 struct TriangleVisitor : AlongLine<T, F> {
     static constexpr bool is_ordered = !StopsAtAny;
 
-    EdgeFilter<T> edges;
     Search<T>& search;
 
-    HWY_INLINE unsigned reach(const Node<T>& node, T* keys) const {
-        prefetch(search.coordinates + 9 * std::size_t{node.first_item}, 4 * 64);
-        return AlongLine<T, F>::reach(node, keys);
-    }
-
     HWY_INLINE bool take(const Node<T>& node, unsigned lanes, const T* /*keys*/) {
-        const auto [maybe, sure] = edges.verdicts({node, search.coordinates});
-        if ((lanes & maybe) == 0) return true;
-        // A triangle is within its box, so it is pierced in range if the line's passage through that box is.
-        if (StopsAtAny && (lanes & sure & lane_bits(node.boxes, [&](auto slice) BOXEN_LANE_LAMBDA {
-                               return this->filter.spans(slice);
-                           })) != 0) {
-            search.best.index = 0;
-            return false;
+        if constexpr (StopsAtAny) {
+            // A triangle is within its box, so it is pierced in range if the line's passage through that box is.
+            const auto spans = [&](auto slice) BOXEN_LANE_LAMBDA { return this->filter.spans(slice); };
+            return !search.offer(node, lanes, lane_bits(node.boxes, spans));
+        } else {
+            if (!search.offer(node, lanes, 0)) return true;
+            // Another triangle may report this t though it truly lies a little farther.
+            const T t = search.best.t;
+            this->end_at(t * (t < 0 ? 1 - 2 * time_tolerance<T> : 1 + 2 * time_tolerance<T>));
+            return true;
         }
-        if (!search.offer(node, lanes & maybe, sure)) return true;
-        // Another triangle may report this t though it truly lies a little farther.
-        const T t = search.best.t;
-        this->end_at(t * (t < 0 ? 1 - 2 * time_tolerance<T> : 1 + 2 * time_tolerance<T>));
-        return !StopsAtAny;
     }
 };
 
 template <Real T, bool StopsAtAny>
 HWY_INLINE void cast(const Node<T>* nodes, Search<T>& search) {
     with_filter<T>(search.line, [&]<class F>(F& filter) BOXEN_LANE_LAMBDA {
-        TriangleVisitor<T, F, StopsAtAny> visitor{{filter}, EdgeFilter<T>(search.line), search};
+        TriangleVisitor<T, F, StopsAtAny> visitor{{filter}, search};
         traverse(nodes, 0, visitor);
     });
 }

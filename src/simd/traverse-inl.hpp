@@ -17,14 +17,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 
-HWY_INLINE void prefetch(const void* memory, std::size_t bytes) {
-    BOXEN_UNROLL
-    for (std::size_t offset = 0; offset < bytes; offset += 64) hwy::Prefetch(static_cast<const char*>(memory) + offset);
-}
-
 template <Real T>
 HWY_INLINE void prefetch(const Node<T>& node) {
-    prefetch(&node, sizeof node);
+    BOXEN_UNROLL
+    for (std::size_t offset = 0; offset < sizeof node; offset += 64) {
+        hwy::Prefetch(reinterpret_cast<const char*>(&node) + offset);
+    }
 }
 
 /// The top 32 bits of a key, as an integer that never falls when the key grows.
@@ -56,16 +54,17 @@ HWY_INLINE Index push_by_key(const Node<T>* nodes, const Node<T>& node, const T*
                              Ranked*& top) {
     const auto next = [&]() BOXEN_LANE_LAMBDA {
         const unsigned lane = take_lowest(branches);
-        prefetch(nodes[node.child[lane]]);
         return ranked<IsSigned>(keys[lane], node.child[lane]);
     };
     Ranked first = next();
     Ranked* const bottom = top;
     *top = next();
-    put_in_order(first, *top++);
+    put_in_order(first, *top);
+    prefetch(nodes[static_cast<Index>(*top++)]);
     while (branches != 0) {
         Ranked other = next();
         put_in_order(first, other);
+        prefetch(nodes[static_cast<Index>(other)]);
         for (Ranked* place = bottom; place != top; ++place) put_in_order(other, *place);
         *top++ = other;
     }
@@ -74,39 +73,52 @@ HWY_INLINE Index push_by_key(const Node<T>* nodes, const Node<T>& node, const T*
 
 /// Walks the subtree of `start`, and returns false if the visitor stopped it. A visitor has
 ///   reach(node, keys) -> bits   the lanes that may matter;
-///   take(node, bits, keys)      given the items among them; false to stop;
-/// and, if it `is_ordered`, `reach` gives each lane a key, lower keys go first, and it also has
-///   skips(rank, node)           true if a branch put off earlier no longer matters.
+///   take(node, bits, keys)      given the items among them; false to stop.
+/// If it `is_ordered`, `reach` gives each lane a key, lower keys go first, and it also has
+///   horizon                     the highest key that still matters;
+///   outranks(rank, node)        true if a branch within the horizon cannot matter all the same.
 template <Real T, class Visitor>
 HWY_INLINE bool traverse(const Node<T>* nodes, Index start, Visitor& visitor) {
     Ranked stack[max_depth * (node_width - 1)];
     Ranked* top = stack;
     alignas(64) T keys[node_width];
-    for (Index current = start;;) {
-        const Node<T>& node = nodes[current];
-        const unsigned reached = visitor.reach(node, keys);
-        unsigned branches = reached & node.branches;
-        if (HWY_UNLIKELY((reached & node.items) != 0) && !visitor.take(node, reached & node.items, keys)) return false;
-        if (HWY_LIKELY(branches != 0)) {
-            if constexpr (Visitor::is_ordered) {
-                current = (branches & (branches - 1)) == 0
-                              ? node.child[hwy::Num0BitsBelowLS1Bit_Nonzero64(branches)]
-                              : push_by_key<Visitor::has_signed_keys>(nodes, node, keys, branches, top);
-            } else {
-                for (current = node.child[take_lowest(branches)]; branches != 0; ++top) {
-                    *top = node.child[take_lowest(branches)];
-                    prefetch(nodes[*top]);
-                }
-            }
-            continue;
-        }
+    const Node<T>* node = nodes + start;
+
+    // Goes down one of the branches, or back to one put off. False if none is left.
+    const auto advance = [&](unsigned branches, bool has_taken) BOXEN_LANE_LAMBDA {
         if constexpr (Visitor::is_ordered) {
-            while (top != stack &&
-                   visitor.skips(static_cast<std::uint32_t>(top[-1] >> 32), nodes[static_cast<Index>(top[-1])]))
-                --top;
+            constexpr bool is_signed = Visitor::has_signed_keys;
+            if (HWY_LIKELY(branches != 0)) {
+                node = nodes + ((branches & (branches - 1)) == 0
+                                    ? node->child[hwy::Num0BitsBelowLS1Bit_Nonzero32(branches)]
+                                    : push_by_key<is_signed>(nodes, *node, keys, branches, top));
+                return true;
+            }
+            while (top != stack) {
+                const auto rank = static_cast<std::uint32_t>(*--top >> 32);
+                node = nodes + static_cast<Index>(*top);
+                if (rank <= rank_of<is_signed>(visitor.horizon) && !(has_taken && visitor.outranks(rank, *node)))
+                    return true;
+            }
+            return false;
+        } else {
+            for (; (branches & (branches - 1)) != 0; ++top) {
+                *top = node->child[take_lowest(branches)];
+                prefetch(nodes[*top]);
+            }
+            if (branches == 0 && top == stack) return false;
+            node = nodes + (branches != 0 ? node->child[take_lowest(branches)] : *--top);
+            return true;
         }
-        if (top == stack) return true;
-        current = static_cast<Index>(*--top);
+    };
+    while (true) {
+        // A loop of its own, free of calls, so that the filter stays in registers.
+        unsigned reached = 0;
+        while (HWY_LIKELY(((reached = visitor.reach(*node, keys)) & node->items) == 0)) {
+            if (!advance(reached & node->branches, false)) return true;
+        }
+        if (!visitor.take(*node, reached & node->items, keys)) return false;
+        if (!advance(reached & node->branches, true)) return true;
     }
 }
 
@@ -152,9 +164,7 @@ struct AlongLine {
 
     HWY_INLINE void end_at(T t) { horizon = filter.end_at(t); }
 
-    [[nodiscard]] HWY_INLINE bool skips(std::uint32_t rank, const Node<T>& /*node*/) const {
-        return rank > rank_of<has_signed_keys>(horizon);
-    }
+    [[nodiscard]] HWY_INLINE bool outranks(std::uint32_t /*rank*/, const Node<T>& /*node*/) const { return false; }
 };
 
 }  // namespace boxen::detail::HWY_NAMESPACE

@@ -80,10 +80,9 @@ struct FirstHitVisitor : AlongLine<T, F> {
         return true;
     }
 
-    [[nodiscard]] HWY_INLINE bool skips(std::uint32_t rank, const Node<T>& node) const {
-        return AlongLine<T, F>::skips(rank, node) ||
-               (HWY_UNLIKELY(rank >= ties_from) && node.lowest > first.best.index &&
-                entry_time_of(nodes, node, first.line) >= first.best.t);
+    [[nodiscard]] HWY_INLINE bool outranks(std::uint32_t rank, const Node<T>& node) const {
+        return rank >= ties_from && node.lowest > first.best.index &&
+               entry_time_of(nodes, node, first.line) >= first.best.t;
     }
 };
 
@@ -150,10 +149,9 @@ struct NearestVisitor {
         ties_from = greater(square_below(heap[0].distance), T{0});
     }
 
-    [[nodiscard]] HWY_INLINE bool skips(std::uint32_t rank, const Node<T>& node) const {
-        return rank > rank_of<false>(horizon) ||
-               (rank >= rank_of<false>(ties_from) && count == heap.size() && node.lowest > heap[0].index &&
-                boxen::distance(bounds_in_parent(nodes, node), point) >= heap[0].distance);
+    [[nodiscard]] HWY_INLINE bool outranks(std::uint32_t rank, const Node<T>& node) const {
+        return rank >= rank_of<false>(ties_from) && count == heap.size() && node.lowest > heap[0].index &&
+               boxen::distance(bounds_in_parent(nodes, node), point) >= heap[0].distance;
     }
 };
 

@@ -58,17 +58,13 @@ template <class BoxAt>
 void TreeStore<T>::build(std::size_t count, const BoxAt& box_at, unsigned threads) {
     Team::run(threads, [&](Team team) {
         Items<T> items = make_items<T>(count, box_at, team);
-        adopt(build_tree<T>(items, team), std::vector<Place>(count, nowhere), team);
+        TreeStore fresh;
+        fresh.nodes_ = build_tree<T>(items, team);
+        fresh.places_.assign(count, nowhere);
+        for_each_item<T>(fresh.nodes_, team,
+                         [&](Index node, unsigned lane, Index index) { fresh.places_[index] = place_of(node, lane); });
+        *this = std::move(fresh);
     });
-}
-
-template <Real T>
-void TreeStore<T>::adopt(Nodes<T> nodes, std::vector<Place> places, Team team) {
-    for_each_item<T>(nodes, team,
-                     [&](Index node, unsigned lane, Index index) { places[index] = place_of(node, lane); });
-    nodes_ = std::move(nodes);
-    places_ = std::move(places);
-    free_node_ = worn_node_ = nowhere;
 }
 
 template <Real T>
@@ -232,14 +228,16 @@ void TreeStore<T>::rebuild(Index root) {
         }
     });
     Nodes<T> fresh;
-    Team::run(1, [&](Team team) {
-        fresh = build_tree<T>(items, team);
-        if (root == 0) adopt(std::move(fresh), places_, team);
-    });
-    if (root == 0) return;
-
+    Team::run(1, [&](Team team) { fresh = build_tree<T>(items, team); });
     slots.reserve(fresh.size());
     if (fresh.size() > slots.size()) make_room(nodes_, fresh.size() - slots.size());
+
+    // Nothing throws from here on. A whole new tree takes its nodes in a row, as a fresh one has them.
+    if (root == 0) {
+        nodes_.resize(1);
+        slots.resize(1);
+        free_node_ = nowhere;
+    }
     while (slots.size() < fresh.size()) slots.push_back(take_node());
     for (std::size_t i = fresh.size(); i < slots.size(); ++i) release(slots[i]);
     fresh[0].parent = nodes_[root].parent;

@@ -69,7 +69,7 @@ private:
     Index take_node() noexcept;
     void release(Index node) noexcept;
     void rebuild(Index root);
-    void adopt(Nodes<T> nodes, std::vector<Place> places, Team team);
+
     Box<T> refit_subtree(Index node, std::span<const Box<T>> boxes, Strain* strain) noexcept;
 
     Nodes<T> nodes_;
