@@ -129,9 +129,12 @@ void expect_nearest(const BoxTree<T>& tree, const Boxes<T>& boxes, const Vec3<T>
     }
     std::stable_sort(expected.begin(), expected.end(),
                      [](const auto& a, const auto& b) { return a.distance < b.distance; });
+    std::vector<Neighbor<T>> refilled(3);
     for (const std::size_t k : {200U, 9U, 1U, 0U}) {
         expected.resize(std::min(k, expected.size()));
         EXPECT_TRUE(tree.nearest(point, k) == expected) << k << " nearest to " << describe(point);
+        tree.nearest(point, k, refilled);
+        EXPECT_TRUE(refilled == expected);
     }
 }
 
