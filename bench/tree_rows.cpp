@@ -172,29 +172,31 @@ struct Churned {
     Boxes boxes;
 };
 
-// A tree whose every box has moved a hundred times, told by "update" or by "refit".
-const Churned& churned_by(const std::string& verb) {
-    static std::map<std::string, Churned> trees;
-    if (!trees.contains(verb)) {
+// A tree whose every box has moved this many times, told by "update" or by "refit".
+const Churned& churned_by(const std::string& verb, int move_count) {
+    static std::map<std::pair<std::string, int>, Churned> trees;
+    const std::pair key{verb, move_count};
+    if (!trees.contains(key)) {
         peers::Swarm flying = swarm(moving_count);
         Tree tree(boxes_of(flying));
         const bool one_by_one = verb == "update";
-        for (int moves = 0; moves < 100; ++moves) {
+        for (int moves = 0; moves < move_count; ++moves) {
             for (Index i = 0; i < moving_count; ++i) {
                 flying.move(i);
                 if (one_by_one) tree.update(i, std::bit_cast<Boxf>(flying.boxes[i]));
             }
             if (!one_by_one) tree.refit(boxes_of(flying));
         }
-        trees.emplace(verb, Churned{std::move(tree), boxes_of(flying)});
+        trees.emplace(key, Churned{std::move(tree), boxes_of(flying)});
     }
-    return trees.at(verb);
+    return trees.at(key);
 }
 
-void add_churn_row(const std::string& verb, const Query& query) {
-    add_row("churn/" + verb + "/" + query.name, "query",
-            {{"boxen, after 100 moves", [=] { return query.work(churned_by(verb).tree, churned_by(verb).boxes); }},
-             {"boxen, fresh tree", [=] { return query.work(Tree(churned_by(verb).boxes), churned_by(verb).boxes); },
+void add_churn_row(const std::string& verb, int moves, const Query& query) {
+    const auto churned = [=]() -> const Churned& { return churned_by(verb, moves); };
+    add_row("churn/" + verb + "/" + std::to_string(moves) + " moves/" + query.name, "query",
+            {{"boxen, churned", [=] { return query.work(churned().tree, churned().boxes); }},
+             {"boxen, fresh tree", [=] { return query.work(Tree(churned().boxes), churned().boxes); },
               at_most_times_the_cost(1.5)}});
 }
 
@@ -244,7 +246,9 @@ void add_tree_rows() {
     add_still_rows("bunny");
     add_moving_row();
     for (const char* verb : {"update", "refit"}) {
-        for (const Query& query : query_kinds) add_churn_row(verb, query);
+        for (const Query& query : query_kinds) add_churn_row(verb, 100, query);
+        // Upkeep comes in cycles of up to four moves, and one count alone could fall just after it.
+        for (const int moves : {101, 102, 103}) add_churn_row(verb, moves, query_kinds[1]);
     }
     add_scale_rows();
     add_lattice_rows();
