@@ -42,7 +42,7 @@ class Record(Pickled):
 
     @classmethod
     def _all_in(cls: type[R], row: Sequence[float]) -> list[R]:
-        readers, width = _layout(cls)
+        readers, width = _layout(cls)  # type: ignore[arg-type]  # mypy doubts that the class has a hash
         starts = range(0, len(row), width)
         return [cls(*[read(row[start + low : start + high]) for read, low, high in readers]) for start in starts]
 
