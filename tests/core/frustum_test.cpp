@@ -1,6 +1,7 @@
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
+#include <cmath>
 #include <stdexcept>
 
 #include "core/testing.hpp"
@@ -14,6 +15,19 @@ constexpr Frustum<T> pyramid{
 
 TEST_FLOAT_AND_DOUBLE(Frustum, AgreesWithTheOracle) {
     expect_agreement<T, Frustum>(800);
+}
+
+TEST_FLOAT_AND_DOUBLE(Frustum, IsRightWhereEveryProductJustUnderflows) {
+    const T scale = std::sqrt(4 * least_positive<T>);
+    Generator<T> dice(1, Family::random);
+    const auto any_vector = [&] { return Vec3<T>{dice.uniform(), dice.uniform(), dice.uniform()} * scale; };
+    Frustum<T> frustum;
+    frustum.planes.fill({{0, 0, 0}, 1});
+    for (int i = 0; i < 1500; ++i) {
+        Frustum<T> cut = frustum;
+        cut.planes[dice.index_below(6)] = {any_vector(), 0};
+        ASSERT_EQ(disagreement(Box<T>::from_point(any_vector()), cut), "");
+    }
 }
 
 TEST_FLOAT_AND_DOUBLE(Frustum, EmptyBoxesAndInvalidFrustaAreOutside) {
