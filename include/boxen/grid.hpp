@@ -18,6 +18,11 @@ public:
 
     Grid(const Box<T>& box, const std::array<std::size_t, 3>& counts);
 
+    /// The same from `{nx, ny, nz}` of a signed type.
+    template <std::signed_integral I>
+    BOXEN_INLINE Grid(const Box<T>& box, const I (&counts)[3])
+        : Grid(box, std::array{checked(counts[0]), checked(counts[1]), checked(counts[2])}) {}
+
     /// Cubic cells from box.min on that cover the box, `count` of them along its longest axis.
     [[nodiscard]] static Grid from_resolution(const Box<T>& box, std::size_t count);
     /// Cubic cells from box.min on, as few as cover the box. The size must be positive and finite.
@@ -33,6 +38,11 @@ public:
     BOXEN_INLINE bool operator==(const Grid&) const = default;
 
 private:
+    BOXEN_INLINE static std::size_t checked(std::int64_t count) {
+        if (count < 0) detail::fail<std::invalid_argument>("boxen: a grid cannot have a negative count");
+        return static_cast<std::size_t>(count);
+    }
+
     Box<T> box_;
     std::array<std::size_t, 3> counts_;
 };

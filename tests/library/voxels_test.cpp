@@ -97,6 +97,8 @@ TYPED_TEST(GridTest, RefusesWhatCannotBeAGrid) {
         EXPECT_TRUE(throws<std::invalid_argument>([&] { (void)Grid<T>::from_cell_size(bad, 1); }));
     }
     EXPECT_TRUE(throws<std::invalid_argument>([&] { Grid<T>(cube, {1, 0, 1}); }));
+    const int negative = -1;
+    EXPECT_TRUE(throws<std::invalid_argument>([&] { Grid<T>(cube, {1, negative, 1}); }));
     EXPECT_TRUE(throws<std::invalid_argument>([&] { (void)Grid<T>::from_resolution(cube, 0); }));
     for (const T size : {T{0}, T{-1}, infinity<T>, not_a_number<T>}) {
         EXPECT_TRUE(throws<std::invalid_argument>([&] { (void)Grid<T>::from_cell_size(cube, size); })) << size;
