@@ -61,7 +61,7 @@ HWY_INLINE Index push_by_key(const Node<T>* nodes, const Node<T>& node, const T*
     *top = next();
     put_in_order(first, *top);
     prefetch(nodes[static_cast<Index>(*top++)]);
-    while (branches != 0) {
+    while (branches != 0) {  // NOLINT(bugprone-infinite-loop): next() clears a bit
         Ranked other = next();
         put_in_order(first, other);
         prefetch(nodes[static_cast<Index>(other)]);
