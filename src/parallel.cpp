@@ -26,6 +26,20 @@ void stop_if_cancelled() {
     struct Cancelled {};
     if (tbb::is_current_task_group_canceling()) throw Cancelled{};
 }
+
+thread_local bool is_in_shared_piece = false;
+
+/// While one lives, allow_interrupt on this thread also ends a piece whose call was cancelled on another.
+class SharedPiece {
+public:
+    SharedPiece() noexcept = default;
+    SharedPiece(const SharedPiece&) = delete;
+    SharedPiece& operator=(const SharedPiece&) = delete;
+    ~SharedPiece() { is_in_shared_piece = outer_; }
+
+private:
+    bool outer_ = std::exchange(is_in_shared_piece, true);
+};
 #endif
 
 }  // namespace
@@ -35,6 +49,9 @@ InterruptCheck set_interrupt_check(InterruptCheck check) noexcept {
 }
 
 void allow_interrupt() {
+#if BOXEN_USES_TBB
+    if (is_in_shared_piece) stop_if_cancelled();
+#endif
     if (interrupt_check != nullptr) interrupt_check();
 }
 
@@ -73,7 +90,7 @@ void Team::for_pieces(std::size_t count, std::size_t grain, RangeJob job) const 
 #if BOXEN_USES_TBB
     if (!is_alone_) {
         tbb::parallel_for(std::size_t{0}, pieces, [&](std::size_t piece) {
-            stop_if_cancelled();
+            const SharedPiece shared;
             run_piece(piece);
         });
         return stop_if_cancelled();

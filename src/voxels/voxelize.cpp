@@ -62,6 +62,7 @@ public:
         if (!face_upward(t)) return;
         for (std::size_t i = brick[0].begin; i < brick[0].end; ++i) {
             Run row = brick[1];
+            if (row.size() > 128) allow_interrupt();
             const auto keep_left_of = [&](const Vec3<T>& p, const Vec3<T>& q) {
                 const bool left_comes_last = q.x >= p.x;
                 const std::size_t change = first_not(row, [&](std::size_t j) {
@@ -105,7 +106,7 @@ private:
     void draw_in(Brick brick, const Target& target) const {
         std::size_t longest = brick[1].size() > brick[0].size() ? 1 : 0;
         longest = brick[2].size() > brick[longest].size() ? 2 : longest;
-        if (brick[longest].size() > 4096) allow_interrupt();
+        if (brick[longest].size() > 128) allow_interrupt();
         Box<T> box;
         for (std::size_t axis = 0; axis < 3; ++axis) {
             box.min[axis] = greater(walls_[axis][brick[axis].begin], target.bounds.min[axis]);
