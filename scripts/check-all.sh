@@ -40,7 +40,6 @@ run_tests() {
     ctest --test-dir "build/$1" --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}"
 }
 
-long_tests='CharacterTest*:*Identical*:*Nested*:*Sorted*:*LongMix*:*Threads*:*Unasked'
 sanitize='-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS'
 
 check_flags() {
@@ -118,7 +117,9 @@ check_quick() {
     mapfile -t objects < <(find build/test/tests/library/CMakeFiles/boxen_{plain_loop,strict_caller}.dir -name '*.o')
     clang++-14 -fsanitize=address,undefined "${objects[@]}" build/test/tests/support/libboxen_test_support.a \
         build/quick/src/libboxen.a -lgtest_main -lgtest -lgmp -lhwy -ltbb -o build/quick/library_test
-    build/quick/library_test --gtest_brief=1 --gtest_filter="-$long_tests"
+    local tests='BoundsBatchTest/0.Equals*:ContainerTest/0.Answers*:ContainerTest/2.Answers*:*.RefusesBad*:*InputTest*'
+    tests+=':ContainerTest/2.SurvivesEdits*:BoxTreeTest/0.PairsAsA*:MeshTest/0.Answers*:VoxelsTest/0.Hard*'
+    build/quick/library_test --gtest_brief=1 --gtest_filter="$tests"
 }
 
 (($#)) || set -- flags sanitizers threads no_tbb subdirectory aarch64 highway fuzz
