@@ -30,9 +30,13 @@ struct PointView {
             : first_(first), offset_(offset), stride_(stride) {}
 
         BOXEN_INLINE Vec3<T> operator*() const noexcept {
-            T xyz[3];
-            std::memcpy(xyz, reinterpret_cast<const char*>(first_) + offset_, sizeof xyz);
-            return {xyz[0], xyz[1], xyz[2]};
+            const auto coordinate = [&](std::size_t axis) {
+                T value;
+                std::memcpy(&value, reinterpret_cast<const char*>(first_) + offset_ + axis * sizeof value,
+                            sizeof value);
+                return value;
+            };
+            return {coordinate(0), coordinate(1), coordinate(2)};
         }
         BOXEN_INLINE Iterator& operator++() noexcept {
             offset_ += stride_;
