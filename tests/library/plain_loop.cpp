@@ -178,7 +178,7 @@ template <class Container, class T>
 void expect_plain_answers(const Container& container, const Boxes<T>& boxes, const Probe<T>& probe) {
     if (testing::Test::HasFailure()) return;
     const auto expect_shape = [&](const char* name, const auto& shape) {
-        const Indices expected = passing<T>(boxes, [&](const Box<T>& box) { return intersects(box, shape); });
+        Indices expected = passing<T>(boxes, [&](const Box<T>& box) { return intersects(box, shape); });
         expect_found<T>(container, shape, expected, name + describe(shape));
         return expected;
     };
