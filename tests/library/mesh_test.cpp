@@ -85,7 +85,8 @@ void expect_plain_hits(const Mesh<T>& mesh, const std::vector<Mesh<T>>& singles,
     for (Index i = 0; i < singles.size(); ++i) {
         if (auto hit = singles[i].first_hit(line)) expected.emplace_back(*hit).index = i;
     }
-    std::stable_sort(expected.begin(), expected.end(), [](const auto& a, const auto& b) { return a.t < b.t; });
+    std::sort(expected.begin(), expected.end(),
+              [](const auto& a, const auto& b) { return std::pair(a.t, a.index) < std::pair(b.t, b.index); });
     EXPECT_TRUE(mesh.all_hits(line) == expected);
     EXPECT_TRUE(mesh.first_hit(line) == (expected.empty() ? std::nullopt : std::optional(expected[0])));
     EXPECT_EQ(mesh.any(line), !expected.empty());

@@ -32,7 +32,8 @@ std::vector<BoxHit<T>> plain_hits(const Boxes<T>& boxes, const Line& line) {
     for (Index i = 0; i < boxes.size(); ++i) {
         if (const auto hit = entrance(boxes[i], line)) hits.push_back({i, hit->t, hit->point, hit->normal});
     }
-    std::stable_sort(hits.begin(), hits.end(), [](const auto& a, const auto& b) { return a.t < b.t; });
+    std::sort(hits.begin(), hits.end(),
+              [](const auto& a, const auto& b) { return std::pair(a.t, a.index) < std::pair(b.t, b.index); });
     return hits;
 }
 
@@ -127,8 +128,9 @@ void expect_nearest(const BoxTree<T>& tree, const Boxes<T>& boxes, const Vec3<T>
     for (Index i = 0; i < boxes.size() && is_valid(point); ++i) {
         if (!boxes[i].is_empty()) expected.push_back({i, distance(boxes[i], point)});
     }
-    std::stable_sort(expected.begin(), expected.end(),
-                     [](const auto& a, const auto& b) { return a.distance < b.distance; });
+    std::sort(expected.begin(), expected.end(), [](const auto& a, const auto& b) {
+        return std::pair(a.distance, a.index) < std::pair(b.distance, b.index);
+    });
     std::vector<Neighbor<T>> refilled(3);
     for (const std::size_t k : {200U, 9U, 1U, 0U}) {
         expected.resize(std::min(k, expected.size()));
