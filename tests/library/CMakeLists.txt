@@ -8,7 +8,9 @@ boxen_warnings(boxen_plain_loop)
 
 add_library(boxen_fast_math_caller OBJECT fast_math_caller_test.cpp)
 target_link_libraries(boxen_fast_math_caller PUBLIC boxen::boxen boxen_test_support GTest::gtest)
-target_compile_options(boxen_fast_math_caller PRIVATE -O0 -ffast-math)
+# The test stores an infinity on purpose, for the library to skip.
+target_compile_options(boxen_fast_math_caller PRIVATE -O0 -ffast-math
+    $<$<AND:$<CXX_COMPILER_ID:Clang>,$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,18>>:-Wno-nan-infinity-disabled>)
 target_link_options(boxen_fast_math_caller INTERFACE -ffast-math)
 boxen_warnings(boxen_fast_math_caller)
 
