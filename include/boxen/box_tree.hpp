@@ -27,8 +27,8 @@ std::string first_broken_invariant(const BoxTree<double>& tree);
 }  // namespace detail
 
 /// A bounding-volume hierarchy that keeps itself fast as boxes move, come and go. Its verbs are those of
-/// detail::BoxContainer, and the ones below. `threads` is the most threads to use, 0 for all cores; no answer depends
-/// on it.
+/// detail::BoxContainer, and the ones below.
+/// `threads` is the most threads to use, 0 for all cores; no answer depends on it.
 template <Real T>
 class BoxTree : public detail::BoxContainer<T, detail::TreeStore<T>> {
     using Base = detail::BoxContainer<T, detail::TreeStore<T>>;
@@ -53,8 +53,8 @@ public:
     /// Every (i, j) for which box i here intersects box j of the other tree, sorted.
     [[nodiscard]] std::vector<std::pair<Index, Index>> pairs(const BoxTree& other, unsigned threads = 1) const;
 
-    /// Calls f(i, j) for the same pairs in any order, on this thread and without allocating. f may return false to
-    /// stop.
+    /// Calls f(i, j) for the same pairs in any order, on this thread and without allocating.
+    /// f may return false to stop.
     template <std::invocable<Index, Index> F>
     BOXEN_INLINE void for_each_pair(F&& f) const {
         visit_pairs(nullptr, pair_by_pair(f));
@@ -78,7 +78,6 @@ public:
 
     /// nearest(point, k) for each point.
     template <detail::PointsWithin<T> Points = std::initializer_list<Vec3<T>>>
-
     [[nodiscard]] BOXEN_INLINE Lists<Neighbor<T>> nearest_each(Points&& points, std::size_t k = 1,
                                                                unsigned threads = 1) const {
         return nearest_to_points(detail::gather_points<T>(points), k, threads);

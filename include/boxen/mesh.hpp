@@ -14,9 +14,14 @@ namespace detail {
 template <Real T>
 struct MeshData;
 
+template <class V>
+concept HasW = Number<decltype(V::w)>;
+
+template <class V>
+concept FaceLike = PointLike<V> && std::integral<typename Coordinate<V>::Type> && !HasW<V>;
+
 template <class Range>
-concept FaceRange = std::integral<ElementOf<Range>> ||
-    (PointLike<ElementOf<Range>>&& std::integral<typename Coordinate<ElementOf<Range>>::Type>);
+concept FaceRange = std::integral<ElementOf<Range>> || FaceLike<ElementOf<Range>>;
 
 inline namespace BOXEN_ABI {
 
@@ -50,9 +55,8 @@ auto gather_corners(Range& faces) {
 /// vertex that is not finite keeps its index and meets nothing.
 ///
 /// However grazing the ray or thin the triangle, t is within 2^-23 of its exact value, relatively, and u and v within
-/// 2^-23, absolutely; in double, t is within 2^-40, and u and v within 2^-32. Like any t, it may also
-/// underflow or overflow. A mesh never changes, so copies are
-/// cheap.
+/// 2^-23, absolutely; in double, t is within 2^-40, and u and v within 2^-32. Like any t, it may also underflow or
+/// overflow. A mesh never changes, so copies are cheap.
 template <Real T>
 class Mesh {
 public:

@@ -51,8 +51,8 @@ struct Neighbor {
     BOXEN_INLINE constexpr bool operator==(const Neighbor&) const = default;
 };
 
-/// A hit on triangle `index`, at point = (1 - u - v) a + u b + v c. `normal` is the unit vector along (b - a) x (c -
-/// a).
+/// A hit on triangle `index`, at point = (1 - u - v) a + u b + v c.
+/// `normal` is the unit vector along (b - a) x (c - a).
 template <Real T>
 struct MeshHit {
     Index index = 0;

@@ -6,6 +6,7 @@ namespace boxen::test {
 namespace {
 
 static_assert(std::is_aggregate_v<Boxf> && std::is_trivially_copyable_v<Boxd> && sizeof(Boxf) == 24);
+static_assert(!is_valid(Boxf{}) && is_valid(Boxf::everything()) && is_valid(Boxd::from_point({1, 2, 3})));
 static_assert(Boxf{}.is_empty() && Boxf{}.merged({1, 2, 3}).expanded(1).center() == Vec3f{1, 2, 3});
 
 TEST_FLOAT_AND_DOUBLE(Box, MeasuresAndEditsAgreeWithTheOracle) {

@@ -1,5 +1,7 @@
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
+#include <span>
 #include <vector>
 
 #include "core/testing.hpp"
@@ -10,6 +12,16 @@ namespace {
 static_assert(std::is_aggregate_v<Vec3f> && std::is_trivially_copyable_v<Vec3d> && sizeof(Vec3f) == 12);
 static_assert(PointLike<glm::vec3> && PointLike<std::array<int, 3>> && PointLike<double[3]>);
 static_assert(!PointLike<std::array<float, 4>> && !PointLike<float[2]> && !PointLike<std::vector<float>>);
+static_assert(PointLike<std::span<const float, 3>> && !PointLike<std::span<const float>> && !PointLike<const float*>);
+static_assert(!PointLike<glm::vec2> && !PointLike<std::array<long double, 3>>);
+
+template <int Size>
+struct LikeEigen {
+    enum { SizeAtCompileTime = Size };
+    [[nodiscard]] int size() const;
+    float operator[](int axis) const;
+};
+static_assert(PointLike<LikeEigen<3>> && !PointLike<LikeEigen<2>> && !PointLike<LikeEigen<-1>>);
 
 TEST_FLOAT_AND_DOUBLE(Vec3, Arithmetic) {
     using V = Vec3<T>;

@@ -8,6 +8,12 @@
 namespace boxen::test {
 namespace {
 
+struct Quad {
+    int x, y, z, w;
+};
+static_assert(std::is_constructible_v<Meshf, std::vector<Vec3f>, std::vector<std::array<int, 3>>> &&
+              !std::is_constructible_v<Meshf, std::vector<Vec3f>, std::vector<Quad>>);
+
 template <class T>
 class MeshTest : public testing::Test {};
 TYPED_TEST_SUITE(MeshTest, Reals);

@@ -61,8 +61,6 @@ struct LineQuery {
 
     template <LineOf<T> S>
     BOXEN_INLINE LineQuery(const S& any) noexcept : line(as_line(any)) {}
-    BOXEN_INLINE LineQuery(const Vec3<T>& origin, const Vec3<T>& direction) noexcept
-        : LineQuery(Ray<T>{origin, direction}) {}
 };
 
 inline namespace BOXEN_ABI {

@@ -190,4 +190,13 @@ Box(Vec3<T>, Vec3<T>) -> Box<T>;
 using Boxf = Box<float>;
 using Boxd = Box<double>;
 
+inline namespace BOXEN_ABI {
+
+/// False for an empty box, which meets nothing.
+template <Real T>
+[[nodiscard]] constexpr bool is_valid(const Box<T>& box) noexcept {
+    return !box.is_empty();
+}
+
+}  // namespace BOXEN_ABI
 }  // namespace boxen

@@ -2,7 +2,7 @@
 
 // A box against a Ray, PreparedRay, SlopeRay or Segment.
 
-#include "boxen/core/detail/passage.hpp"
+#include "boxen/core/detail/line_hits.hpp"
 
 namespace boxen {
 

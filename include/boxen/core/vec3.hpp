@@ -10,25 +10,31 @@ namespace boxen {
 namespace detail {
 
 template <class N>
-concept Number = std::is_arithmetic_v<std::remove_cvref_t<N>>;
+concept Number = std::is_arithmetic_v<std::remove_cvref_t<N>> && sizeof(N) <= sizeof(double);
 
 template <class V>
 concept HasXyz = Number<decltype(V::x)> && Number<decltype(V::y)> && Number<decltype(V::z)>;
 
+template <auto Count>
+concept Three = (Count == 3);
+
+/// As an array, std::array, std::span or Eigen's vector does.
 template <class V>
-concept HasOtherLength = (std::is_array_v<V> && std::extent_v<V> != 3) || requires(V v) {
-    v.push_back(v[0]);
-}
-|| requires {
-    requires std::tuple_size<V>::value != 3;
-};
+concept DeclaresThreeElements =
+    Three<std::extent_v<V>> || Three<std::tuple_size<V>::value> || Three<V::extent> || Three<V::SizeAtCompileTime>;
 
 template <class V>
-concept HasThreeElements = Number<decltype(std::declval<const V&>()[0])> && !HasOtherLength<V>;
+concept ComesInOtherLengths = std::is_array_v<V> || std::is_pointer_v<V> || Number<decltype(V::x)> ||
+    Number<decltype(std::declval<const V&>().size())>;
+
+template <class V>
+concept HasThreeElements = Number<decltype(std::declval<const V&>()[0])> &&
+    (DeclaresThreeElements<V> || !ComesInOtherLengths<V>);
 
 }  // namespace detail
 
 /// What Vec3::from takes: a type with the numbers x, y and z (glm, assimp) or [0], [1] and [2] (Eigen, arrays).
+/// A pointer or a list of any length is none, so that many numbers are never taken for their first three.
 template <class V>
 concept PointLike = detail::HasXyz<std::remove_cvref_t<V>> || detail::HasThreeElements<std::remove_cvref_t<V>>;
 

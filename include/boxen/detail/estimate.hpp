@@ -13,8 +13,7 @@ namespace boxen::detail::inline BOXEN_ABI {
 //   a difference of inputs  is rounded once: K = 1;
 //   a + b                   inherits Ka u ma + Kb u mb and adds u (ma + mb): K = max(Ka, Kb) + 1, m = ma + mb;
 //   a * b                   inherits (Ka + Kb) u ma mb and adds u ma mb:     K = Ka + Kb + 1,     m = ma mb.
-// Terms in u^2, and the roundings of the magnitude and of the bound, sum to under 4 K^2 u^2 m: one more u m covers
-// them.
+// Terms in u^2, and the roundings of the magnitude and of the bound, sum to under 4 K^2 u^2 m, within one more u m.
 //
 // Underflow. Up to degree 6, values made of floats are multiples of 2^-894, so none underflows. With doubles, every
 // magnitude is kept at or above tiny / u, so that an underflow's error, at most tiny, is within the u m of its step.

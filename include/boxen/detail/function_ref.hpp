@@ -35,7 +35,9 @@ bool goes_on(F& f, Args... args) {
         f(args...);
         return true;
     } else {
-        return static_cast<bool>(f(args...));
+        static_assert(std::same_as<std::remove_cvref_t<decltype(f(args...))>, bool>,
+                      "boxen: a visitor returns nothing, or a bool that is false to stop");
+        return f(args...);
     }
 }
 

@@ -14,10 +14,10 @@ namespace boxen::detail {
 // Rounding. The direction (of a segment), its inverse, the difference and the product are rounded once each, so
 // |t' - t| <= 4.01 u |t|. Two estimates are compared, which makes 8.02 u, and `above` rounds twice: 16 u covers all.
 // Underflow. The product adds at most `tiny`. The difference is exact if subnormal, but may be flushed, which adds
-// tiny |inverse|; that needs 0 < |o| < tiny / u, since otherwise b - o is zero or normal. `slack` is four times the
-// sum. Overflow. An axis is used only if its inverse is normal and |o| is a harmless addend, so only the product
-// overflows. Then |t| >= largest (1 - 5 u). For t' = +inf that is beyond every true time whose `above` is finite. For
-// t' = -inf it is before the start of a forward line, and for other lines `above` never gives less than -largest / 2.
+// tiny |inverse|; that needs 0 < |o| < tiny / u, since otherwise b - o is zero or normal. `slack` is 4 times the sum.
+// Overflow. An axis is used only if its inverse is normal and |o| is a harmless addend, so only the product overflows.
+// Then |t| >= largest (1 - 5 u). For t' = +inf that is beyond every true time whose `above` is finite. For t' = -inf it
+// is before the start of a forward line, and for other lines `above` never gives less than -largest / 2.
 // Signs. t' < 0 implies t < 0, so a line with t_min >= 0 needs no margin on negative times.
 template <Real T>
 inline constexpr T slab_margin = 16 * roundoff<T>;

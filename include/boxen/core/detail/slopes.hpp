@@ -18,8 +18,7 @@ namespace boxen::detail {
 // rounding by one u more each: the margin is 8 u (|o_j| + |s o_i|). The ends of the range are bounded alike.
 // Underflow adds `tiny` in each of at most six steps, and the margin has eight.
 // Overflow. Slopes must be normal and intercepts harmless addends, or the filter is off. If the product overflows even
-// with the smaller slope, the true value lies beyond every finite bound; if only with the larger, it is too wide, which
-// is safe.
+// with the smaller slope, the true value lies beyond every finite bound; if only with the larger, it is safely wide.
 template <Real T>
 inline constexpr T slope_margin = 8 * roundoff<T>;
 
