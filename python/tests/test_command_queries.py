@@ -99,23 +99,25 @@ def test_endless_boxes_give_valid_json(command):
 
 
 @pytest.mark.parametrize(
-    ("line", "message"),
+    ("line", "status", "message"),
     [
-        ("bounds gone.csv", "gone.csv: No such file"),
-        ("bounds gone.stl", "gone.stl: No such file"),
-        ("bounds notes.doc", "must end in one of .obj"),
-        ("find boxes.npy", "one of the arguments --box"),
-        ("find boxes.npy --box 1 0 0 0 1 1", "--box is empty"),
-        ("find boxes.npy --sphere 0 0 0 -1", "radius"),
-        ("find boxes.npy --point 0 nan 0", "expected a finite number, not 'nan'"),
-        ("find boxes.npy --plane 0 0 0 1", "normal"),
-        ("raycast boxes.npy --origin 0 0 0", "--direction"),
-        ("raycast boxes.npy --rays boxes.npy --t-max -1", "above --t-max"),
-        ("voxelize boxes.npy -o v.npz", "needs a mesh"),
-        ("render boxes.npy -o p.jpg", "must end in .png"),
-        ("render boxes.npy -o gone/p.png", "cannot write gone/p.png"),
+        ("bounds gone.csv", 1, "gone.csv: No such file"),
+        ("bounds gone.stl", 1, "gone.stl: No such file"),
+        ("bounds notes.doc", 1, "must end in one of .obj"),
+        ("bounds boxes.npy --js", 2, "unrecognized arguments: --js"),
+        ("find boxes.npy", 2, "one of the arguments --box"),
+        ("find boxes.npy --box 1 0 0 0 1 1", 2, "--box is empty"),
+        ("find boxes.npy --sphere 0 0 0 -1", 2, "radius"),
+        ("find boxes.npy --point 0 nan 0", 2, "expected a finite number, not 'nan'"),
+        ("find boxes.npy --plane 0 0 0 1", 2, "normal"),
+        ("raycast boxes.npy --origin 0 0 0", 2, "--direction"),
+        ("raycast boxes.npy --rays boxes.npy --t-max -1", 2, "above --t-max"),
+        ("voxelize boxes.npy -o v.npz", 1, "needs a mesh"),
+        ("render boxes.npy -o p.jpg", 2, "must end in .png"),
+        ("render boxes.npy -o gone/p.png", 1, "cannot write gone/p.png"),
     ],
 )
-def test_a_wrong_request_gets_one_line(command, boxes, line, message):
+def test_a_wrong_request_gets_one_line(command, boxes, line, status, message):
     assert message in command.error(line)
+    assert command.run(line)[0] == status
     assert [path.name for path in Path().iterdir()] == ["boxes.npy"]

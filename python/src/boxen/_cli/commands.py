@@ -8,7 +8,7 @@ import numpy as np
 from .. import Box, BoxArray, BoxTree, Mesh, Plane, Ray, Sphere, voxelize
 from .._arguments import Indices, Reals
 from . import picture
-from .errors import CommandError
+from .errors import CommandError, UsageError
 from .files import written_whole
 from .model import Model, read_model
 from .progress import Progress
@@ -111,7 +111,7 @@ def run_render(options: Namespace) -> Facts:
     axis = "xyz".index(options.up or ("y" if options.file.suffix.lower() in _Y_UP_SUFFIXES else "z"))
     view = np.array(options.view or np.roll((0.55, 0.45, 1.0) if axis == 1 else (-1.0, 0.7, 0.6), axis - 1))
     if not view.any():
-        raise CommandError("--view must not be 0 0 0")
+        raise UsageError("--view must not be 0 0 0")
     with written_whole(options.output) as stream, Progress(1 + picture.STEPS) as progress:
         model = _read(options.file, options, progress)
         image = picture.draw(model, options.size, view, np.eye(3)[axis], options.threads, progress)
@@ -127,9 +127,9 @@ def _read(path: Path, options: Namespace, progress: Progress) -> Model:
 def _output_suffix(options: Namespace, allowed: tuple[str, ...]) -> str:
     output: Path = options.output
     if output.suffix.lower() not in allowed:
-        raise CommandError(f"{output}: the output's name must end in {' or '.join(allowed)}")
+        raise UsageError(f"{output}: the output's name must end in {' or '.join(allowed)}")
     if output.exists() and options.file.exists() and output.samefile(options.file):
-        raise CommandError(f"{output}: the output would replace the input")
+        raise UsageError(f"{output}: the output would replace the input")
     return output.suffix.lower()
 
 
@@ -139,13 +139,13 @@ def _counted(count: int, noun: str) -> str:
 
 def _rays(options: Namespace) -> tuple[Reals, list[str] | None]:
     if options.t_min > options.t_max:
-        raise CommandError(f"--t-min {options.t_min} is above --t-max {options.t_max}")
+        raise UsageError(f"--t-min {options.t_min} is above --t-max {options.t_max}")
     if options.rays and not (options.origin or options.direction):
         table = read_rays(options.rays, options.decimal)
         return table.numbers, table.names
     if options.origin and options.direction and not options.rays:
         return np.array([options.origin + options.direction]), None
-    raise CommandError("pass either --origin and --direction, or --rays")
+    raise UsageError("pass either --origin and --direction, or --rays")
 
 
 HitColumns = tuple[Indices, Indices, Reals, Reals, Reals]
@@ -173,17 +173,17 @@ def _query(options: Namespace) -> tuple[str, Box | Sphere | Plane]:
     if options.box:
         box = Box(options.box[:3], options.box[3:])
         if box.is_empty():
-            raise CommandError(
+            raise UsageError(
                 "--box is empty: it takes the min x, y and z, then the max, and no min may be above its max"
             )
         return "box", box
     if options.sphere:
         if options.sphere[3] < 0:
-            raise CommandError("the radius of --sphere must not be negative")
+            raise UsageError("the radius of --sphere must not be negative")
         return "sphere", Sphere(options.sphere[:3], options.sphere[3])
     if options.plane:
         if not any(options.plane[:3]):
-            raise CommandError("the normal of --plane must not be 0 0 0")
+            raise UsageError("the normal of --plane must not be 0 0 0")
         return "plane", Plane(options.plane[:3], options.plane[3])
     return "point", Box.from_point(options.point)
 

@@ -4,10 +4,11 @@ import os
 import sys
 from collections.abc import Sequence
 
-from .errors import CommandError, tell
+from .errors import CommandError, UsageError, tell
 from .options import parse_options
 
 _EXTRA_MODULES = ("trimesh", "PIL", "tqdm")
+_WRONG_USAGE = 2
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
 
@@ -19,6 +20,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         getattr(commands, f"run_{options.command}")(options).write(options.style, sys.stdout)
         sys.stdout.flush()
+    except UsageError as error:
+        tell(str(error))
+        return _WRONG_USAGE
     except (CommandError, ValueError) as error:
         tell(str(error).removeprefix("boxen: "))
     except ModuleNotFoundError as error:

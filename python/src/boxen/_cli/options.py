@@ -41,6 +41,10 @@ _EXAMPLES = {
 
 
 class _Parser(ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        # A new flag could make a script's abbreviation ambiguous.
+        super().__init__(allow_abbrev=False, formatter_class=RawDescriptionHelpFormatter, **settings)
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
 
@@ -80,7 +84,6 @@ def _parser() -> ArgumentParser:
         prog="boxen",
         description="Exact queries on boxes, meshes and point clouds in files.",
         epilog=_epilog("\n".join(examples.splitlines()[0] for examples in _EXAMPLES.values())),
-        formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"boxen {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
@@ -97,7 +100,6 @@ def _parser() -> ArgumentParser:
             help=summary,
             description=f"{summary.capitalize()}.",
             epilog=_epilog(_EXAMPLES[name]),
-            formatter_class=RawDescriptionHelpFormatter,
         )
         command.add_argument("file", type=Path, metavar="MESH" if name == "voxelize" else "FILE")
         if add_own_options:
