@@ -12,7 +12,7 @@ execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS
-    bindings/containers.cpp bindings/long_call.cpp bindings/meshes.cpp bindings/module.cpp
+    bindings/bounds.cpp bindings/containers.cpp bindings/long_call.cpp bindings/meshes.cpp bindings/module.cpp
     bindings/scalar_functions.cpp)
 target_link_libraries(_native PRIVATE boxen::boxen)
 target_compile_definitions(_native PRIVATE BOXEN_VERSION="${boxen_VERSION}")

@@ -106,7 +106,6 @@ struct SphereColumns {
 template <Real T, class Shapes>
 nb::tuple find_each(const BoxTree<T>& tree, const Shapes& shapes, unsigned threads) {
     Lists<Index> found = long_call([&] { return tree.find_each(shapes, threads); });
-    found.offsets.resize(shapes.size() + 1);
     return nb::make_tuple(to_array<Index>(std::move(found.items)), to_array<std::size_t>(std::move(found.offsets)));
 }
 
@@ -173,9 +172,6 @@ void bind_precision(nb::module_ module) {
     bind_container<T, BoxArray<T>>(module, "Array");
     auto tree = bind_container<T, BoxTree<T>>(module, "Tree");
     bind_batches<T>(tree);
-    module.def("bounds_of_points", [](const Array<const T>& array) {
-        return Row::of(long_call([&] { return bounds_of_batch(PointView<T>{array.data(), array.size() / 3}); }));
-    });
 }
 
 }  // namespace
@@ -183,19 +179,6 @@ void bind_precision(nb::module_ module) {
 void bind_containers(nb::module_& module) {
     bind_precision<float>(module.def_submodule("float32"));
     bind_precision<double>(module.def_submodule("float64"));
-    module.def("bounds_of_images", [](const Array<const double>& array, const Numbers& matrix) {
-        const PointViewd points{array.data(), array.size() / 3};
-        return Row::of(long_call([&] { return bounds_of_batch(points, read<Mat4>(matrix)); }));
-    });
-    module.def("bounds_of_boxes", [](const Array<const double>& array) {
-        return Row::of(long_call([&] { return bounds_of(items_of<const Boxd>(array)); }));
-    });
-    module.def("rounded_outward", [](const Array<const double>& array) {
-        const auto boxes = items_of<const Boxd>(array);
-        std::vector<Boxf> rounded(boxes.size());
-        run_long([&] { std::transform(boxes.begin(), boxes.end(), rounded.begin(), Boxf::from<double>); });
-        return to_array<float>(std::move(rounded));
-    });
 }
 
 }  // namespace boxen::python

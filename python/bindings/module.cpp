@@ -7,6 +7,7 @@ NB_MODULE(_native, module) {
     module.attr("version") = BOXEN_VERSION;
     module.def("simd_target", &boxen::simd_target);
     boxen::python::bind_scalar_functions(module);
+    boxen::python::bind_bounds(module);
     boxen::python::bind_containers(module);
     boxen::python::bind_meshes(module);
 }

@@ -5,6 +5,7 @@
 
 #include "arrays.hpp"
 #include "boxen/core/ray.hpp"
+#include "boxen/results.hpp"
 #include "long_call.hpp"
 
 namespace boxen::python {
@@ -21,9 +22,7 @@ using HitColumns = std::vector<Array<T>>;
 template <class Hit, Real T, class Target>
 void cast_rays(const Target& target, const RayColumns<T>& in, const Array<bool>& hit_array,
                const Array<std::int64_t>& index_array, const HitColumns<T>& out, unsigned threads) {
-    constexpr bool has_uv = requires(Hit hit) {
-        hit.u;
-    };
+    constexpr bool has_uv = std::same_as<Hit, MeshHit<T>>;
     constexpr T nan = std::numeric_limits<T>::quiet_NaN();
     const std::size_t count = hit_array.size();
     const Broadcast<Vec3<T>> origin(in[0], count), direction(in[1], count);

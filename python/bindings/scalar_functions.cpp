@@ -53,15 +53,8 @@ void bind_shapes(nb::module_& m) {
             Frustumd::perspective(read<Vec3>(eye), read<Vec3>(target), read<Vec3>(up), fov_y, aspect, z_near, z_far)
                 .planes);
     });
-    m.def("is_valid", [](const AnyShape& any) {
-        return with_shape(any, [](const auto& shape) {
-            if constexpr (requires { shape.is_empty(); }) {
-                return !shape.is_empty();
-            } else {
-                return is_valid(shape);
-            }
-        });
-    });
+    m.def("is_valid",
+          [](const AnyShape& any) { return with_shape(any, [](const auto& shape) { return is_valid(shape); }); });
     m.def("bounds_of_shape", [](const AnyShape& any) {
         return with_shape(any, []<class Shape>(const Shape& shape) -> Numbers {
             if constexpr (Bounded<Shape>) return Row::of(bounds_of(shape));

@@ -79,6 +79,11 @@ def test_only_real_numbers_are_numbers(value):
         BoxTree([[value] * 6])
 
 
+def test_a_box_is_not_transformed_as_two_points():
+    with pytest.raises(TypeError, match="use transformed"):
+        boxen.bounds_of(Box((0, 0, 0), (1, 1, 1)), np.eye(4))
+
+
 def test_faces_are_not_truncated():
     with pytest.raises(TypeError, match="faces must hold whole numbers"):
         Mesh(np.eye(3), [[0, 1, 1.5]])

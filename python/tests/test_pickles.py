@@ -2,6 +2,7 @@ import copy
 import inspect
 import multiprocessing
 import pickle
+import re
 from functools import partial
 
 import numpy as np
@@ -66,6 +67,32 @@ class LabelledTree(boxen.BoxTree):
 def test_a_subclass_keeps_its_class_and_attributes():
     tree = pickle.loads(pickle.dumps(LabelledTree({"crate": SAMPLES["Box"]})))
     assert (type(tree), tree.labels, tree[0]) == (LabelledTree, ["crate"], SAMPLES["Box"])
+
+
+class NamedGrid(boxen.Grid):
+    __slots__ = ("__name", "unset")
+
+    def __init__(self, name):
+        super().__init__(SAMPLES["Box"], (1, 2, 3))
+        self.__name = name
+
+    def name(self):
+        return self.__name
+
+
+class FullVoxels(boxen.Voxels):
+    def __init__(self, grid):
+        super().__init__(np.ones(grid.counts()), grid)
+
+
+def test_a_subclass_keeps_its_slots_whatever_its_constructor_takes():
+    voxels = pickle.loads(pickle.dumps(FullVoxels(NamedGrid("room"))))
+    assert (type(voxels), voxels.count(), voxels.grid.name()) == (FullVoxels, 6, "room")
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_pickle_names_no_module_that_may_move(name):
+    assert set(re.findall(rb"boxen[\w.]*", pickle.dumps(SAMPLES[name], 0))) == {b"boxen._pickling"}
 
 
 @pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")

@@ -14,7 +14,7 @@ Indices: TypeAlias = NDArray[np.int64]
 Bools: TypeAlias = NDArray[np.bool_]
 Precision: TypeAlias = np.dtype[np.floating[Any]]
 Numbers: TypeAlias = tuple[float, ...]
-Shape: TypeAlias = tuple[int | Literal["n"], ...]
+ArrayShape: TypeAlias = tuple[int | Literal["n"], ...]
 
 FLOAT32: Precision = np.dtype(np.float32)
 FLOAT64: Precision = np.dtype(np.float64)
@@ -38,7 +38,7 @@ def native_for(dtype: Precision) -> "_Precision":
     return _native.float32 if dtype == FLOAT32 else _native.float64
 
 
-def shaped_array(value: ArrayLike, name: str, *shapes: Shape) -> NDArray[Any]:
+def shaped_array(value: ArrayLike, name: str, *shapes: ArrayShape) -> NDArray[Any]:
     """An array of one of the shapes, where "n" is any length. An empty list is n = 0."""
     try:
         array = np.asarray(value)
@@ -52,7 +52,7 @@ def shaped_array(value: ArrayLike, name: str, *shapes: Shape) -> NDArray[Any]:
     raise ValueError(f"{name} must have shape {_listed(shapes)}, not {array.shape}")
 
 
-def real_array(value: ArrayLike, name: str, *shapes: Shape, dtype: Precision = FLOAT64) -> Reals:
+def real_array(value: ArrayLike, name: str, *shapes: ArrayShape, dtype: Precision = FLOAT64) -> Reals:
     """A C-ordered, aligned array, which is the caller's own if that will do. Only float32 may round."""
     array = shaped_array(value, name, *shapes)
     if array.dtype == dtype and array.flags.c_contiguous and array.flags.aligned:
@@ -71,20 +71,20 @@ def real_array(value: ArrayLike, name: str, *shapes: Shape, dtype: Precision = F
     return converted
 
 
-def stored_array(value: ArrayLike, name: str, *shapes: Shape) -> Reals:
+def stored_array(value: ArrayLike, name: str, *shapes: ArrayShape) -> Reals:
     """real_array in float32 if the value is that already, else in float64."""
     array = shaped_array(value, name, *shapes)
     return real_array(array, name, *shapes, dtype=FLOAT32 if array.dtype == FLOAT32 else FLOAT64)
 
 
 def box_array(value: ArrayLike, name: str, dtype: Precision) -> Reals:
-    """Shape (n, 6). Boxes round outward to float32."""
-    shapes: tuple[Shape, ...] = (("n", 2, 3), ("n", 6))
+    """ArrayShape (n, 6). Boxes round outward to float32."""
+    shapes: tuple[ArrayShape, ...] = (("n", 2, 3), ("n", 6))
     boxes = real_array(value, name, *shapes) if dtype == FLOAT64 else stored_array(value, name, *shapes)
     return (boxes if boxes.dtype == dtype else _native.rounded_outward(boxes)).reshape(-1, 6)
 
 
-def index_array(value: ArrayLike, name: str, *shapes: Shape) -> NDArray[np.integer[Any]]:
+def index_array(value: ArrayLike, name: str, *shapes: ArrayShape) -> NDArray[np.integer[Any]]:
     array = shaped_array(value, name, *shapes)
     if array.dtype.kind in "iu":
         return array
@@ -95,7 +95,7 @@ def index_array(value: ArrayLike, name: str, *shapes: Shape) -> NDArray[np.integ
     raise TypeError(f"{name} must hold whole numbers, not {array.dtype.name}")
 
 
-def numbers(value: ArrayLike, name: str, *shapes: Shape) -> Numbers:
+def numbers(value: ArrayLike, name: str, *shapes: ArrayShape) -> Numbers:
     return tuple(real_array(value, name, *shapes).ravel().tolist())
 
 
@@ -168,5 +168,5 @@ def _was_rounded(array: NDArray[Any], converted: Reals) -> bool:
     return False
 
 
-def _listed(shapes: Sequence[Shape]) -> str:
+def _listed(shapes: Sequence[ArrayShape]) -> str:
     return " or ".join(str(shape).replace("'", "") for shape in shapes)

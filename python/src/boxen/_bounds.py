@@ -18,13 +18,15 @@ Bounded = Box | Segment | Sphere | Triangle
 Boxes = Sequence[Bounded] | ArrayLike
 
 
-def bounds_of(points: Bounded | Boxes, matrix: ArrayLike | None = None) -> Box:
+def bounds_of(points: Bounded | Boxes, /, matrix: ArrayLike | None = None) -> Box:
     """The smallest box around (n, 3) points, after the matrix if there is one. Points that are not finite are skipped.
 
     Without a matrix it also takes one point, (n, 2, 3) or (n, 6) boxes, and a Box, Segment, Sphere or Triangle, or a
     list of them.
     """
     if matrix is not None:
+        if isinstance(points, Shape):
+            raise TypeError(f"a matrix goes with points, not a {type(points).__name__}; for a Box, use transformed")
         array = real_array(as_boxes(points), "points", ("n", 3), (3,))
         return Box._of(_native.bounds_of_images(array, matrix_numbers(matrix)))
     if isinstance(points, Shape):
@@ -50,14 +52,14 @@ def bounding_sphere(box: BoxLike) -> Sphere:
 
 
 @overload
-def transformed(box: Box, matrix: ArrayLike) -> Box: ...
+def transformed(box: Box, /, matrix: ArrayLike) -> Box: ...
 @overload
-def transformed(box: ArrayLike, matrix: ArrayLike) -> Vec3: ...
-def transformed(box: Box | ArrayLike, matrix: ArrayLike) -> Box | Vec3:
+def transformed(point: ArrayLike, /, matrix: ArrayLike) -> Vec3: ...
+def transformed(box_or_point: Box | ArrayLike, /, matrix: ArrayLike) -> Box | Vec3:
     """A Box around the exact image of a Box, the smallest there is for an affine matrix; or the image of a point."""
-    if isinstance(box, Shape):
-        return Box._of(_native.transformed_box(box_numbers(box, "box"), matrix_numbers(matrix)))
-    return vec3(_native.transformed_point(triple(box, "a point"), matrix_numbers(matrix)))
+    if isinstance(box_or_point, Shape):
+        return Box._of(_native.transformed_box(box_numbers(box_or_point, "box"), matrix_numbers(matrix)))
+    return vec3(_native.transformed_point(triple(box_or_point, "a point"), matrix_numbers(matrix)))
 
 
 def as_boxes(items: Bounded | Boxes) -> ArrayLike:

@@ -131,6 +131,4 @@ class Mesh(Pickled):
     @classmethod
     def _from_defining_data(cls, *data: Any) -> Any:
         vertices, faces = data
-        mesh = cls.__new__(cls)
-        Mesh.__init__(mesh, vertices, faces, vertices.dtype.name)
-        return mesh
+        return cls._built_as(Mesh, vertices, faces, vertices.dtype.name)

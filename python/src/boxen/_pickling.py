@@ -4,11 +4,19 @@ Stored pickles name this module and `restore`, so neither may move.
 """
 
 import pickle
-from typing import Any
+from enum import Enum
+from types import MemberDescriptorType
+from typing import Any, TypeVar
 
 FORMAT_VERSION = 1
 
+P = TypeVar("P", bound="Pickled")
+
 _classes: dict[str, type["Pickled"]] = {}
+
+
+def _is_ours(cls: type) -> bool:
+    return cls.__module__.startswith("boxen.")
 
 
 class Pickled:
@@ -18,7 +26,7 @@ class Pickled:
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        if cls.__module__.startswith("boxen."):
+        if _is_ours(cls):
             _classes[cls.__name__] = cls
 
     def _defining_data(self) -> tuple[Any, ...]:
@@ -28,14 +36,39 @@ class Pickled:
     def _from_defining_data(cls, *data: Any) -> Any:
         return cls(*data)
 
+    @classmethod
+    def _built_as(cls: type[P], base: type[P], *arguments: Any) -> P:
+        """Passes over the constructor of a caller's subclass, which may take other arguments."""
+        built = cls.__new__(cls)
+        base.__init__(built, *arguments)
+        return built
+
     def __reduce__(self) -> tuple[Any, ...]:
         cls = type(self)
-        kind = cls.__name__ if _classes.get(cls.__name__) is cls else cls
-        return restore, (FORMAT_VERSION, kind, self._defining_data()), self._foreign_attributes()
+        if _is_ours(cls):
+            return restore, (FORMAT_VERSION, cls.__name__, self._defining_data())
+        slots = {
+            name: getattr(self, name)
+            for base in cls.__mro__
+            for name, member in vars(base).items()
+            if not _is_ours(base) and isinstance(member, MemberDescriptorType) and hasattr(self, name)
+        }
+        attributes = getattr(self, "__dict__", None)
+        return restore, (FORMAT_VERSION, cls, self._defining_data()), (attributes, slots) if slots else attributes
 
-    def _foreign_attributes(self) -> dict[str, Any] | None:
-        """What a caller's subclass has added."""
-        return None if type(self).__module__.startswith("boxen.") else getattr(self, "__dict__", None)
+
+class PickledEnum(Pickled, Enum):
+    """Stored by the member's name, so that its value and its module may change."""
+
+    def _defining_data(self) -> tuple[Any, ...]:
+        return (self.name,)
+
+    @classmethod
+    def _from_defining_data(cls, *data: Any) -> Any:
+        return cls[data[0]]
+
+    def __reduce_ex__(self, protocol: object) -> Any:
+        return self.__reduce__()
 
 
 def restore(version: int, kind: str | type[Pickled], *data: Any) -> Any:

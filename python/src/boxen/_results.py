@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from enum import Enum
 from functools import cache
 from typing import Any, TypeVar
 
@@ -10,13 +9,13 @@ import numpy as np
 
 from ._arguments import Bools, Indices, Reals
 from ._box import Box
-from ._pickling import Pickled
+from ._pickling import Pickled, PickledEnum
 from ._vec3 import Vec3, vec3
 
 R = TypeVar("R", bound="Record")
 
 
-class Side(Enum):
+class Side(PickledEnum):
     """Where a box lies, by the sign of a plane's value. Touching is `crossing`, and an empty box has `none`."""
 
     negative = 0
@@ -25,7 +24,7 @@ class Side(Enum):
     none = 3
 
 
-class Containment(Enum):
+class Containment(PickledEnum):
     """Where a box lies in a frustum."""
 
     outside = 0

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterable
-from enum import Enum
 
 from numpy.typing import ArrayLike
 
 from . import _native
 from ._arguments import number, triple
 from ._mat4 import matrix_numbers
+from ._pickling import PickledEnum
 from ._value import Kind, NativeShape, Shape, numbers_of
 from ._vec3 import Vec3, vec3
 
@@ -132,7 +132,7 @@ class Sphere(Shape):
         return self._numbers[3]
 
 
-class Depth(Enum):
+class Depth(PickledEnum):
     """The range of z / w that a clip matrix keeps: the first in Direct3D, Vulkan and Metal, the second in OpenGL."""
 
     zero_to_one = "zero_to_one"

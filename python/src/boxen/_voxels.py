@@ -41,16 +41,16 @@ class Grid(Pickled):
         self._counts = (int(row[6]), int(row[7]), int(row[8]))
 
     @classmethod
-    def from_resolution(cls, box: BoxLike, count: int, dtype: DTypeLike = "float64") -> "Grid":
-        """Cubic cells from the box's min on that cover it, `count` of them along its longest axis."""
+    def from_resolution(cls, box: BoxLike, resolution: int, dtype: DTypeLike = "float64") -> "Grid":
+        """Cubic cells from the box's min on that cover it, `resolution` of them along its longest axis."""
         native = native_for(precision(dtype))
-        return cls._in(native.grid_from_resolution(box_numbers(box, "box"), natural(count, "resolution")), dtype)
+        return cls._in(native.grid_from_resolution(box_numbers(box, "box"), natural(resolution, "resolution")), dtype)
 
     @classmethod
-    def from_cell_size(cls, box: BoxLike, size: float, dtype: DTypeLike = "float64") -> "Grid":
+    def from_cell_size(cls, box: BoxLike, cell_size: float, dtype: DTypeLike = "float64") -> "Grid":
         """Cubic cells from the box's min on, as few as cover it."""
         native = native_for(precision(dtype))
-        return cls._in(native.grid_from_cell_size(box_numbers(box, "box"), number(size, "cell_size")), dtype)
+        return cls._in(native.grid_from_cell_size(box_numbers(box, "box"), number(cell_size, "cell_size")), dtype)
 
     @property
     def dtype(self) -> Precision:
@@ -89,6 +89,10 @@ class Grid(Pickled):
 
     def _defining_data(self) -> tuple[Any, ...]:
         return self._box, self._counts, self._dtype.name
+
+    @classmethod
+    def _from_defining_data(cls, *data: Any) -> Any:
+        return cls._built_as(Grid, *data)
 
 
 class Voxels(Pickled):
@@ -129,7 +133,7 @@ class Voxels(Pickled):
 
     @classmethod
     def _from_defining_data(cls, *data: Any) -> Any:
-        return cls(_unpacked(*data), data[1])
+        return cls._built_as(Voxels, _unpacked(*data), data[1])
 
 
 def voxelize(

@@ -1,0 +1,38 @@
+#include <algorithm>
+
+#include "arrays.hpp"
+#include "boxen/boxen.hpp"
+#include "long_call.hpp"
+#include "numbers.hpp"
+
+namespace boxen::python {
+namespace {
+
+template <Real T>
+void bind_precision(nb::module_ module) {
+    module.def("bounds_of_points", [](const Array<const T>& array) {
+        return Row::of(long_call([&] { return bounds_of_batch(PointView<T>{array.data(), array.size() / 3}); }));
+    });
+}
+
+}  // namespace
+
+void bind_bounds(nb::module_& module) {
+    bind_precision<float>(module.def_submodule("float32"));
+    bind_precision<double>(module.def_submodule("float64"));
+    module.def("bounds_of_images", [](const Array<const double>& array, const Numbers& matrix) {
+        const PointViewd points{array.data(), array.size() / 3};
+        return Row::of(long_call([&] { return bounds_of_batch(points, read<Mat4>(matrix)); }));
+    });
+    module.def("bounds_of_boxes", [](const Array<const double>& array) {
+        return Row::of(long_call([&] { return bounds_of(items_of<const Boxd>(array)); }));
+    });
+    module.def("rounded_outward", [](const Array<const double>& array) {
+        const auto boxes = items_of<const Boxd>(array);
+        std::vector<Boxf> rounded(boxes.size());
+        run_long([&] { std::transform(boxes.begin(), boxes.end(), rounded.begin(), Boxf::from<double>); });
+        return to_array<float>(std::move(rounded));
+    });
+}
+
+}  // namespace boxen::python
