@@ -3,11 +3,13 @@ add_library(boxen
     simd/dispatch.cpp
     simd/mesh_rays.cpp
     simd/scan.cpp
+    simd/tree_first_hit.cpp
     simd/tree_queries.cpp
     tree/build.cpp
     tree/pairs.cpp
     tree/split.cpp
-    tree/store.cpp
+    tree/store_builds.cpp
+    tree/store_edits.cpp
     tree/validate.cpp
     mesh/closed.cpp
     mesh/mesh.cpp
@@ -39,5 +41,6 @@ boxen_warnings(boxen)
 if(MSVC)
     target_compile_options(boxen PRIVATE /fp:precise)
 else()
-    target_compile_options(boxen PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math)
+    target_compile_options(boxen PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
+        -Wno-psabi)
 endif()

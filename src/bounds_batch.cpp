@@ -26,18 +26,18 @@ Box<T> bounds_of_view(const PointView<T>& points, const BoundsOfPacked& bounds_o
 
 template <Real T>
 Box<T> bounds_of_images(const PointView<T>& points, const Mat4<T>& matrix) {
-    const auto kernel = detail::bounds_kernels().of<T>().of_images;
+    const auto kernel = detail::kernels<detail::BoundsKernels, T>().of_images;
     return bounds_of_view(points, [&](const T* packed, std::size_t count) { return kernel(packed, count, matrix); });
 }
 
 }  // namespace
 
 Boxf bounds_of_batch(const PointViewf& points) {
-    return bounds_of_view(points, detail::bounds_kernels().for_float.of_points);
+    return bounds_of_view(points, detail::kernels<detail::BoundsKernels, float>().of_points);
 }
 
 Boxd bounds_of_batch(const PointViewd& points) {
-    return bounds_of_view(points, detail::bounds_kernels().for_double.of_points);
+    return bounds_of_view(points, detail::kernels<detail::BoundsKernels, double>().of_points);
 }
 
 Boxf bounds_of_batch(const PointViewf& points, const Mat4f& matrix) {

@@ -48,11 +48,11 @@ public:
     }
 
     void mask(const Shape<T>& shape, std::span<std::uint64_t> words) const {
-        scan_kernels().of<T>().mask(blocks_.data(), shape, words);
+        kernels<ScanKernels, T>().mask(blocks_.data(), shape, words);
     }
 
     void visit(const Shape<T>& shape, IndexSink sink) const {
-        const auto scan = scan_kernels().of<T>().mask;
+        const auto scan = kernels<ScanKernels, T>().mask;
         // Stretches grow, so that a visit that stops early reads little, and a long one seldom prepares the shape.
         constexpr std::size_t longest_stretch = 256;
         std::uint64_t words[longest_stretch];

@@ -13,16 +13,14 @@ void append_nearest(const TreeStore<T>& store, const Vec3<T>& point, std::size_t
     const std::size_t count = is_valid(point) ? std::min<std::size_t>(k, store.item_count()) : 0;
     if (count == 0) return;
     out.resize(out.size() + count);
-    tree_kernels().of<T>().nearest(store.nodes().data(), point, std::span(out).last(count));
+    kernels<TreeKernels, T>().nearest(store.nodes().data(), point, std::span(out).last(count));
 }
 
 template <Real T, class Shape>
 void first_hit_each(const TreeStore<T>& store, std::span<const Shape> lines, std::span<std::optional<BoxHit<T>>> hits,
                     unsigned threads) {
-    const auto search = tree_kernels().of<T>().first_hit;
-    answer_each("first_hits", lines, hits, threads, [&](const Shape& shape) {
-        return store.item_count() == 0 ? std::nullopt : search(store.nodes().data(), as_line(shape));
-    });
+    answer_each("first_hits", lines, hits, threads,
+                [&](const Shape& shape) { return store.first_hit(as_line(shape)); });
 }
 
 }  // namespace

@@ -20,8 +20,6 @@ public:
     /// Runs job(team) with at most `threads` threads; 0 means all cores.
     static void run(unsigned threads, FunctionRef<void(Team)> job);
 
-    [[nodiscard]] bool is_alone() const noexcept { return is_alone_; }
-
     void both(Job first, Job second) const;
 
     /// Calls job(begin, end) for each piece of [0, count). Pieces start at multiples of `grain`, and are that long but

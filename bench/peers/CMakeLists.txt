@@ -10,6 +10,8 @@ set(tuned_sources boost_rtree.cpp bullet.cpp cgal.cpp embree.cpp header_tests.cp
 add_library(boxen_bench_peers SHARED ${tuned_sources} fcl.cpp textbook_rays.cpp)
 set_property(SOURCE ${tuned_sources} APPEND PROPERTY COMPILE_OPTIONS -march=native)
 set_property(SOURCE cgal.cpp APPEND PROPERTY COMPILE_OPTIONS -frounding-math)
+# Highway 1.0.3 does not compile for a CPU with this target unless it is asked for.
+set_property(SOURCE vector_baselines.cpp APPEND PROPERTY COMPILE_DEFINITIONS HWY_WANT_AVX3_DL)
 target_compile_definitions(boxen_bench_peers PRIVATE NDEBUG BOOST_ALLOW_DEPRECATED_HEADERS CGAL_NO_GMPXX)
 target_compile_features(boxen_bench_peers PUBLIC cxx_std_20)
 target_compile_options(boxen_bench_peers PRIVATE -fno-semantic-interposition)

@@ -54,20 +54,19 @@ struct MeshData {
     template <class F>
     void for_each_near(const Shape<T>& shape, F f) const {
         if (nodes.empty()) return;
-        tree_kernels().of<T>().visit(nodes.data(), shape, [&](std::span<const Index> indices) {
+        kernels<TreeKernels, T>().visit(nodes.data(), shape, [&](std::span<const Index> indices) {
             return std::all_of(indices.begin(), indices.end(), [&](Index index) { return goes_on(f, index); });
         });
     }
 
-    [[nodiscard]] std::optional<MeshHit<T>> first_hit(const Line<T>& line, const MeshKernels<T>& kernels) const {
-        return nodes.empty() ? std::nullopt : kernels.first_hit(nodes.data(), coordinates.data(), line);
+    [[nodiscard]] std::optional<MeshHit<T>> first_hit(const Line<T>& line) const {
+        return nodes.empty() ? std::nullopt
+                             : kernels<MeshKernels, T>().first_hit(nodes.data(), coordinates.data(), line);
     }
 
     template <class S>
     void first_hits(std::span<const S> lines, std::span<std::optional<MeshHit<T>>> hits, unsigned threads) const {
-        const MeshKernels<T>& kernels = mesh_kernels().of<T>();
-        answer_each("first_hits", lines, hits, threads,
-                    [&](const S& line) { return first_hit(as_line(line), kernels); });
+        answer_each("first_hits", lines, hits, threads, [&](const S& line) { return first_hit(as_line(line)); });
     }
 };
 
@@ -145,13 +144,13 @@ bool Mesh<T>::is_closed() const {
 
 template <Real T>
 std::optional<MeshHit<T>> Mesh<T>::first_hit(const detail::LineQuery<T>& line) const {
-    return data().first_hit(line.line, detail::mesh_kernels().of<T>());
+    return data().first_hit(line.line);
 }
 
 template <Real T>
 bool Mesh<T>::any(const detail::LineQuery<T>& line) const {
     return !data().nodes.empty() &&
-           detail::mesh_kernels().of<T>().any_hit(data().nodes.data(), data().coordinates.data(), line.line);
+           detail::kernels<detail::MeshKernels, T>().any_hit(data().nodes.data(), data().coordinates.data(), line.line);
 }
 
 template <Real T>

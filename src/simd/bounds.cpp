@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "simd/dispatch.hpp"
-#include "simd/kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/bounds.cpp"
@@ -113,25 +112,14 @@ Box<T> of_images(const T* packed, std::size_t count, const Mat4<T>& matrix) {
 }
 
 template <Real T>
-constexpr BoundsKernels<T> kernels{of_points<T>, of_images<T>};
+constexpr BoundsKernels<T> kernels_for{of_points<T>, of_images<T>};
 
-const KernelPair<BoundsKernels>& bounds_table() {
-    static constexpr KernelPair<BoundsKernels> table{kernels<float>, kernels<double>};
-    return table;
-}
+BOXEN_KERNEL_TABLE(BoundsKernels)
 
 }  // namespace
 }  // namespace boxen::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace boxen::detail {
-
-HWY_EXPORT(bounds_table);
-
-const KernelPair<BoundsKernels>& bounds_kernels() {
-    return BOXEN_DISPATCH(bounds_table)();
-}
-
-}  // namespace boxen::detail
+BOXEN_EXPORT_KERNELS(BoundsKernels)
 #endif

@@ -55,6 +55,7 @@ struct Filter<T, Box<T>> {
 template <Real T>
 struct Filter<T, Vec3d> : Filter<T, Box<T>> {
     HWY_INLINE explicit Filter(const Vec3d& point) : Filter<T, Box<T>>(Box<T>::from(Boxd::from_point(point))) {
+        // Not cut to finite numbers: only an infinite bound holds a point beyond the largest T.
         const Box<T> around = Box<T>::from(Boxd::from_point(point));
         this->reach = {around.max, around.min};
     }

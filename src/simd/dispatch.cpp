@@ -79,6 +79,7 @@ std::vector<const char*> simd_targets() {
 
 void use_simd_target(std::string_view name) {
     choice().limit_to(name);
+    forget_chosen_tables();
 }
 
 }  // namespace detail

@@ -1,6 +1,13 @@
 #pragma once
 
+// Highway 1.0.3 does not compile where the flags imply this target, as -march=native may, unless it is asked for.
+#if defined(__AVX512VBMI2__) && !defined(HWY_WANT_AVX3_DL)
+#define HWY_WANT_AVX3_DL
+#endif
+
 #include <hwy/targets.h>
+
+#include "simd/kernels.hpp"
 
 namespace boxen::detail {
 
@@ -15,3 +22,19 @@ const hwy::ChosenTarget& chosen_target();
 #else
 #define BOXEN_DISPATCH(function) HWY_DISPATCH_TABLE(function)[chosen_target().GetIndex()]
 #endif
+
+/// Follows a unit's `kernels_for<T>`, in the namespace of each target.
+#define BOXEN_KERNEL_TABLE(Kernels)                                                          \
+    const KernelPair<Kernels>* table_of_##Kernels() {                                        \
+        static constexpr KernelPair<Kernels> table{kernels_for<float>, kernels_for<double>}; \
+        return &table;                                                                       \
+    }
+
+/// Ends that unit, once.
+#define BOXEN_EXPORT_KERNELS(Kernels)                 \
+    namespace boxen::detail {                         \
+    HWY_EXPORT(table_of_##Kernels);                   \
+    void look_up(const KernelPair<Kernels>*& table) { \
+        table = BOXEN_DISPATCH(table_of_##Kernels)(); \
+    }                                                 \
+    }

@@ -1,9 +1,10 @@
 #pragma once
 
-// What the vector code offers, compiled once for each instruction set. A batch fetches its table once.
+// What the vector code offers, compiled once for each instruction set.
+
+#include <atomic>
 
 #include "boxen/box_tree.hpp"
-
 #include "ranking.hpp"
 #include "tree/node.hpp"
 
@@ -33,8 +34,8 @@ struct PairSearch {
     const Node<T>* second_tree;
     bool is_one_tree;
     PairSink sink;
-    std::vector<PairTask>* put_off =
-        nullptr;  // takes the tasks with fewer than `small_task` items, instead of running them
+    /// Takes the tasks with fewer than `small_task` items, instead of running them.
+    std::vector<PairTask>* put_off = nullptr;
     Index small_task = 0;
 };
 
@@ -42,11 +43,15 @@ struct PairSearch {
 template <Real T>
 struct TreeKernels {
     void (*visit)(const Node<T>* nodes, const Shape<T>& shape, IndexSink sink);
-    std::optional<BoxHit<T>> (*first_hit)(const Node<T>* nodes, const Line<T>& line);
-    void (*first_tested)(const Node<T>* nodes, FirstHit<T>& first);
     /// Fills `found`, which is no longer than the tree has items, and not empty.
     void (*nearest)(const Node<T>* nodes, const Vec3<T>& point, std::span<Neighbor<T>> found);
     void (*pairs)(const PairSearch<T>& search, PairTask task);
+};
+
+template <Real T>
+struct FirstHitKernels {
+    std::optional<BoxHit<T>> (*first_hit)(const Node<T>* nodes, const Line<T>& line);
+    void (*first_tested)(const Node<T>* nodes, FirstHit<T>& first);
 };
 
 template <Real T>
@@ -56,23 +61,39 @@ struct MeshKernels {
 };
 
 template <template <class> class Kernels>
-struct KernelPair {
-    Kernels<float> for_float;
-    Kernels<double> for_double;
+using KernelPair = std::pair<Kernels<float>, Kernels<double>>;
 
-    template <Real T>
-    [[nodiscard]] const Kernels<T>& of() const noexcept {
-        if constexpr (std::same_as<T, float>) {
-            return for_float;
-        } else {
-            return for_double;
-        }
-    }
-};
+/// Defined by BOXEN_EXPORT_KERNELS.
+void look_up(const KernelPair<ScanKernels>*& table);
+void look_up(const KernelPair<BoundsKernels>*& table);
+void look_up(const KernelPair<TreeKernels>*& table);
+void look_up(const KernelPair<FirstHitKernels>*& table);
+void look_up(const KernelPair<MeshKernels>*& table);
 
-const KernelPair<ScanKernels>& scan_kernels();
-const KernelPair<BoundsKernels>& bounds_kernels();
-const KernelPair<TreeKernels>& tree_kernels();
-const KernelPair<MeshKernels>& mesh_kernels();
+/// Null until first used.
+template <template <class> class Kernels>
+inline std::atomic<const KernelPair<Kernels>*> chosen_table = nullptr;
+
+template <template <class> class Kernels>
+BOXEN_OUTLINED const KernelPair<Kernels>* choose_table() {
+    const KernelPair<Kernels>* table = nullptr;
+    look_up(table);
+    return chosen_table<Kernels> = table;
+}
+
+/// The kernels for the chosen instruction set.
+template <template <class> class Kernels, Real T>
+BOXEN_HOT const Kernels<T>& kernels() {
+    const KernelPair<Kernels>* const table = chosen_table<Kernels>.load(std::memory_order_relaxed);
+    return std::get<Kernels<T>>(*(table != nullptr ? table : choose_table<Kernels>()));
+}
+
+inline void forget_chosen_tables() noexcept {
+    chosen_table<ScanKernels> = nullptr;
+    chosen_table<BoundsKernels> = nullptr;
+    chosen_table<TreeKernels> = nullptr;
+    chosen_table<FirstHitKernels> = nullptr;
+    chosen_table<MeshKernels> = nullptr;
+}
 
 }  // namespace boxen::detail

@@ -5,7 +5,6 @@
 #include "mesh/ray_triangle.hpp"
 #include "mesh/triangle_rows.hpp"
 #include "simd/dispatch.hpp"
-#include "simd/kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/mesh_rays.cpp"
@@ -167,25 +166,14 @@ bool any_hit(const Node<T>* nodes, const T* coordinates, const Line<T>& line) {
 }
 
 template <Real T>
-constexpr MeshKernels<T> kernels{first_hit<T>, any_hit<T>};
+constexpr MeshKernels<T> kernels_for{first_hit<T>, any_hit<T>};
 
-const KernelPair<MeshKernels>& mesh_table() {
-    static constexpr KernelPair<MeshKernels> table{kernels<float>, kernels<double>};
-    return table;
-}
+BOXEN_KERNEL_TABLE(MeshKernels)
 
 }  // namespace
 }  // namespace boxen::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace boxen::detail {
-
-HWY_EXPORT(mesh_table);
-
-const KernelPair<MeshKernels>& mesh_kernels() {
-    return BOXEN_DISPATCH(mesh_table)();
-}
-
-}  // namespace boxen::detail
+BOXEN_EXPORT_KERNELS(MeshKernels)
 #endif

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "simd/dispatch.hpp"
-#include "simd/kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/scan.cpp"
@@ -89,25 +88,14 @@ void mask(const Block<T>* blocks, const Shape<T>& any_shape, std::span<std::uint
 }
 
 template <Real T>
-constexpr ScanKernels<T> kernels{mask<T>};
+constexpr ScanKernels<T> kernels_for{mask<T>};
 
-const KernelPair<ScanKernels>& scan_table() {
-    static constexpr KernelPair<ScanKernels> table{kernels<float>, kernels<double>};
-    return table;
-}
+BOXEN_KERNEL_TABLE(ScanKernels)
 
 }  // namespace
 }  // namespace boxen::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace boxen::detail {
-
-HWY_EXPORT(scan_table);
-
-const KernelPair<ScanKernels>& scan_kernels() {
-    return BOXEN_DISPATCH(scan_table)();
-}
-
-}  // namespace boxen::detail
+BOXEN_EXPORT_KERNELS(ScanKernels)
 #endif

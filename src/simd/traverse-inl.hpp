@@ -76,7 +76,8 @@ HWY_INLINE Index push_by_key(const Node<T>* nodes, const Node<T>& node, const T*
 ///   take(node, bits, keys)      given the items among them; false to stop.
 /// If it `is_ordered`, `reach` gives each lane a key, lower keys go first, and it also has
 ///   horizon                     the highest key that still matters;
-///   outranks(rank, node)        true if a branch within the horizon cannot matter all the same.
+///   outranks(rank, node)        true if a branch within the horizon cannot matter all the same, as when it can at
+///                               best tie and all its indices are higher. That keeps a heap of equal boxes cheap.
 template <Real T, class Visitor>
 HWY_INLINE bool traverse(const Node<T>* nodes, Index start, Visitor& visitor) {
     Ranked stack[max_depth * (node_width - 1)];

@@ -1,9 +1,8 @@
-// The queries of a BoxTree, each a small visitor.
+// The queries of a BoxTree by shape, by distance and for pairs.
 
 #include <algorithm>
 
 #include "simd/dispatch.hpp"
-#include "simd/kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/tree_queries.cpp"
@@ -51,62 +50,8 @@ void visit(const Node<T>* nodes, const Shape<T>& shape, IndexSink sink) {
     std::visit([&](const auto& which) { visit_shape(nodes, which, sink); }, shape);
 }
 
-// Both searches below also skip a branch that can at best tie, if all its indices are higher. That is sound because a
-// reported time or distance never falls from a box to one inside it, and it keeps a heap of equal boxes cheap.
-
-template <Real T>
-BOXEN_OUTLINED T entry_time_of(const Node<T>* nodes, const Node<T>& node, const Line<T>& line) {
-    return entry_time(bounds_in_parent(nodes, node), line);
-}
-
-template <Real T, class F, bool HasTest>
-struct FirstHitVisitor : AlongLine<T, F> {
-    const Node<T>* nodes;
-    FirstHit<T>& first;
-    std::uint32_t ties_from = ~std::uint32_t{0};  // a rank; only a hint of where the check pays
-
-    HWY_INLINE bool take(const Node<T>& node, unsigned lanes, const T* keys) {
-        const unsigned sure = sure_bits(node.boxes, this->filter);
-        do {
-            const unsigned lane = nearest_lane<F::has_signed_keys>(lanes, keys);
-            lanes ^= 1U << lane;
-            if (HWY_UNLIKELY((sure >> lane & 1) == 0) && scalar_misses(node.boxes, first.line, 1U << lane) != 0)
-                continue;
-            if (!first.template offer<HasTest>(node.child[lane], node.boxes.get(lane))) continue;
-            this->end_at(first.best.t);
-            ties_from = rank_of<F::has_signed_keys>(keys[lane]);
-            lanes &= lanes_up_to(node, keys, this->horizon);
-        } while (lanes != 0);
-        return true;
-    }
-
-    [[nodiscard]] HWY_INLINE bool outranks(std::uint32_t rank, const Node<T>& node) const {
-        return rank >= ties_from && node.lowest > first.best.index &&
-               entry_time_of(nodes, node, first.line) >= first.best.t;
-    }
-};
-
-template <Real T, bool HasTest>
-HWY_INLINE void search_first(const Node<T>* nodes, FirstHit<T>& first) {
-    with_filter<T>(first.line, [&]<class F>(F& filter) BOXEN_LANE_LAMBDA {
-        FirstHitVisitor<T, F, HasTest> visitor{{filter}, nodes, first};
-        traverse(nodes, 0, visitor);
-    });
-}
-
-template <Real T>
-std::optional<BoxHit<T>> first_hit(const Node<T>* nodes, const Line<T>& line) {
-    FirstHit<T> first{line};
-    search_first<T, false>(nodes, first);
-    return first.box_hit();
-}
-
-template <Real T>
-void first_tested(const Node<T>* nodes, FirstHit<T>& first) {
-    search_first<T, true>(nodes, first);
-}
-
 /// Keeps the best so far as a heap with the worst on top. Keys are squared distances.
+/// A reported distance never falls from a box to one inside it, so a branch that can at best tie is outranked.
 template <Real T>
 struct NearestVisitor {
     static constexpr bool is_ordered = true;
@@ -168,25 +113,14 @@ void pairs(const PairSearch<T>& search, PairTask task) {
 }
 
 template <Real T>
-constexpr TreeKernels<T> kernels{visit<T>, first_hit<T>, first_tested<T>, nearest<T>, pairs<T>};
+constexpr TreeKernels<T> kernels_for{visit<T>, nearest<T>, pairs<T>};
 
-const KernelPair<TreeKernels>& tree_table() {
-    static constexpr KernelPair<TreeKernels> table{kernels<float>, kernels<double>};
-    return table;
-}
+BOXEN_KERNEL_TABLE(TreeKernels)
 
 }  // namespace
 }  // namespace boxen::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace boxen::detail {
-
-HWY_EXPORT(tree_table);
-
-const KernelPair<TreeKernels>& tree_kernels() {
-    return BOXEN_DISPATCH(tree_table)();
-}
-
-}  // namespace boxen::detail
+BOXEN_EXPORT_KERNELS(TreeKernels)
 #endif

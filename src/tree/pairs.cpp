@@ -83,14 +83,15 @@ std::vector<IndexPair> merge_sorted(std::vector<Haul>& hauls, std::size_t first_
 
 template <Real T>
 void visit_pairs(const TreeStore<T>& first, const TreeStore<T>* second, PairSink sink) {
-    if (!has_no_pairs(first, second)) tree_kernels().of<T>().pairs(search_of(first, second, sink), whole_task(second));
+    if (!has_no_pairs(first, second))
+        kernels<TreeKernels, T>().pairs(search_of(first, second, sink), whole_task(second));
 }
 
 template <Real T>
 std::vector<IndexPair> sorted_pairs(const TreeStore<T>& first, const TreeStore<T>* second, unsigned threads) {
     if (has_no_pairs(first, second)) return {};
     const TreeStore<T>& other = second != nullptr ? *second : first;
-    const auto run = tree_kernels().of<T>().pairs;
+    const auto run = kernels<TreeKernels, T>().pairs;
 
     // The top of the walk runs here, and leaves its small subtrees as tasks.
     std::vector<Haul> hauls(1);

@@ -34,15 +34,15 @@ public:
     void refit(std::span<const Box<T>> boxes, const std::vector<bool>& removed);
 
     void visit(const Shape<T>& shape, IndexSink sink) const {
-        if (!nodes_.empty()) tree_kernels().of<T>().visit(nodes_.data(), shape, sink);
+        if (!nodes_.empty()) kernels<TreeKernels, T>().visit(nodes_.data(), shape, sink);
     }
 
     [[nodiscard]] std::optional<BoxHit<T>> first_hit(const Line<T>& line) const {
-        return nodes_.empty() ? std::nullopt : tree_kernels().of<T>().first_hit(nodes_.data(), line);
+        return nodes_.empty() ? std::nullopt : kernels<FirstHitKernels, T>().first_hit(nodes_.data(), line);
     }
 
     void first_tested(FirstHit<T>& first) const {
-        if (!nodes_.empty()) tree_kernels().of<T>().first_tested(nodes_.data(), first);
+        if (!nodes_.empty()) kernels<FirstHitKernels, T>().first_tested(nodes_.data(), first);
     }
 
     static constexpr bool visits_in_order = false;
