@@ -17,15 +17,14 @@ namespace detail {
 template <Real T>
 struct MeshData {
     Nodes<T> nodes;
-    Buffer<T> coordinates;                                // as TriangleRows lays them out
+    Buffer<TriangleRows<T>> triangles;                    // of each node; unset for one without items
     std::vector<Place> places;                            // of each triangle; nowhere for one that is not valid
     std::vector<std::pair<Index, Triangle<T>>> strays;    // those, by index
     mutable std::atomic<std::ptrdiff_t> open_edges = -1;  // until first asked; threads that race agree
 
     [[nodiscard]] Triangle<T> triangle(Index index) const noexcept {
         const Place place = places[index];
-        if (place != nowhere)
-            return TriangleRows<const T>(nodes[place / node_width], coordinates.data()).get(place % node_width);
+        if (place != nowhere) return triangles[place / node_width].get(place % node_width);
         return std::partition_point(strays.begin(), strays.end(),
                                     [&](const auto& stray) { return stray.first < index; })
             ->second;
@@ -36,14 +35,14 @@ struct MeshData {
         {
             Items<T> items = make_items<T>(
                 count, [&](std::size_t i) { return bounds_of(triangle_at(i)); }, team);
-            nodes = build_tree<T>(items, team);
+            nodes = build_tree<T>(items, Sample::large, team);
         }
         places.assign(count, nowhere);
-        coordinates.resize(9 * std::size_t{nodes.empty() ? 0 : nodes[0].count} + node_width);
-        std::fill(coordinates.end() - node_width, coordinates.end(), T{0});
+        triangles.resize(nodes.size());
         for_each_item<T>(nodes, team, [&](Index node, unsigned lane, Index index) {
             places[index] = place_of(node, lane);
-            TriangleRows<T>(nodes[node], coordinates.data()).set(lane, triangle_at(index));
+            if (lane == 0) triangles[node] = {};
+            triangles[node].set(lane, triangle_at(index));
         });
         for (Index index = 0; index < count; ++index) {
             if (places[index] == nowhere) strays.emplace_back(index, triangle_at(index));
@@ -60,8 +59,7 @@ struct MeshData {
     }
 
     [[nodiscard]] std::optional<MeshHit<T>> first_hit(const Line<T>& line) const {
-        return nodes.empty() ? std::nullopt
-                             : kernels<MeshKernels, T>().first_hit(nodes.data(), coordinates.data(), line);
+        return nodes.empty() ? std::nullopt : kernels<MeshKernels, T>().first_hit(nodes.data(), triangles.data(), line);
     }
 
     template <class S>
@@ -119,7 +117,7 @@ std::size_t Mesh<T>::size() const noexcept {
 template <Real T>
 std::size_t Mesh<T>::memory_bytes() const noexcept {
     using detail::bytes_held;
-    return bytes_held(data().nodes) + bytes_held(data().coordinates) + bytes_held(data().places) +
+    return bytes_held(data().nodes) + bytes_held(data().triangles) + bytes_held(data().places) +
            bytes_held(data().strays);
 }
 
@@ -150,7 +148,7 @@ std::optional<MeshHit<T>> Mesh<T>::first_hit(const detail::LineQuery<T>& line) c
 template <Real T>
 bool Mesh<T>::any(const detail::LineQuery<T>& line) const {
     return !data().nodes.empty() &&
-           detail::kernels<detail::MeshKernels, T>().any_hit(data().nodes.data(), data().coordinates.data(), line.line);
+           detail::kernels<detail::MeshKernels, T>().any_hit(data().nodes.data(), data().triangles.data(), line.line);
 }
 
 template <Real T>

@@ -42,9 +42,10 @@ struct Beam {
     unsigned falling = 0;  // a set of axes
     T t_min;
     T t_max;
+    T full_t_max;  // before any end_at
     bool is_usable;
 
-    HWY_INLINE explicit Beam(const Line<T>& line) : t_min(line.t_min), t_max(line.t_max) {
+    HWY_INLINE explicit Beam(const Line<T>& line) : t_min(line.t_min), t_max(line.t_max), full_t_max(line.t_max) {
         const hn::CappedTag<T, 4> tag;
         const auto splat = [&](T value) BOXEN_LANE_LAMBDA { return hn::Set(tag, value); };
         unsigned ordinary = 0;
@@ -98,15 +99,27 @@ struct Beam {
         return hn::Le(key(boxes), last(boxes));
     }
 
-    /// Takes the pads and both margins back. Each entry is compared with the other axes' exits, so flat boxes pass too.
+    /// Takes the pad and both margins back, so it is above the true and the reported time of the entry, and above
+    /// t_min.
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto late_in(Boxes boxes, std::size_t axis) const {
+        const auto padded = hn::Max(hn::Add(in(boxes, axis), boxes.splat(3 * pad[axis])), boxes.splat(t_min));
+        return hn::Mul(padded, boxes.splat(1 + 4 * margin));
+    }
+
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto late_key(Boxes boxes) const {
+        return hn::Max(hn::Max(late_in(boxes, 0), late_in(boxes, 1)), late_in(boxes, 2));
+    }
+
+    /// Each entry is compared with the other axes' exits, so flat boxes pass too.
     template <class Boxes>
     [[nodiscard]] HWY_INLINE auto sure(Boxes boxes) const {
         const auto early_out = [&](std::size_t axis)
                                    BOXEN_LANE_LAMBDA { return hn::Sub(out(boxes, axis), boxes.splat(3 * pad[axis])); };
         const auto in_time = [&](std::size_t axis, std::size_t second, std::size_t third) BOXEN_LANE_LAMBDA {
-            const auto late_in = hn::Max(hn::Add(in(boxes, axis), boxes.splat(3 * pad[axis])), boxes.splat(t_min));
-            return hn::Lt(hn::Mul(late_in, boxes.splat(1 + 4 * margin)),
-                          hn::Min(hn::Min(early_out(second), early_out(third)), boxes.splat(t_max)));
+            return hn::Lt(late_in(boxes, axis),
+                          hn::Min(hn::Min(early_out(second), early_out(third)), boxes.splat(full_t_max)));
         };
         return hn::And(hn::And(in_time(0, 1, 2), in_time(1, 2, 0)), in_time(2, 0, 1));
     }

@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "boxen/box_tree.hpp"
+#include "mesh/triangle_rows.hpp"
 #include "ranking.hpp"
 #include "tree/node.hpp"
 
@@ -56,8 +57,8 @@ struct FirstHitKernels {
 
 template <Real T>
 struct MeshKernels {
-    std::optional<MeshHit<T>> (*first_hit)(const Node<T>* nodes, const T* coordinates, const Line<T>& line);
-    bool (*any_hit)(const Node<T>* nodes, const T* coordinates, const Line<T>& line);
+    std::optional<MeshHit<T>> (*first_hit)(const Node<T>* nodes, const TriangleRows<T>* triangles, const Line<T>& line);
+    bool (*any_hit)(const Node<T>* nodes, const TriangleRows<T>* triangles, const Line<T>& line);
 };
 
 template <template <class> class Kernels>

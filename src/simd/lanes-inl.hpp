@@ -12,6 +12,7 @@
 
 #include "box_lanes.hpp"
 #include "boxen/containers/query.hpp"
+#include "simd/opaque.hpp"
 
 #ifndef BOXEN_LANE_LAMBDA
 /// A lambda does not inherit the target of the function around it.
@@ -23,12 +24,13 @@
 
 namespace boxen::detail {
 
-/// [falling][axis]: where the row starts that a line meets first, given the set of axes on which it falls.
-template <std::size_t Width>
+/// [falling][axis]: the byte where the row starts that a line meets first, given the set of axes on which it falls.
+template <std::size_t RowBytes>
 inline constexpr auto first_rows = [] {
     std::array<std::array<std::size_t, 4>, 8> table{};
     for (std::size_t falling = 0; falling < 8; ++falling) {
-        for (std::size_t axis = 0; axis < 3; ++axis) table[falling][axis] = (axis + 3 * (falling >> axis & 1)) * Width;
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            table[falling][axis] = (axis + 3 * (falling >> axis & 1)) * RowBytes;
     }
     return table;
 }();
@@ -67,7 +69,8 @@ struct Slice {
     [[nodiscard]] HWY_INLINE auto max(std::size_t axis) const { return row(axis + 3); }
     /// The bound that a line meets first on an axis, given the set of axes on which it falls.
     [[nodiscard]] HWY_INLINE auto first_met(unsigned falling, std::size_t axis) const {
-        return hn::Load(Tag{}, reinterpret_cast<const T*>(&boxes) + first_rows<Width>[falling][axis] + first_lane);
+        const char* const row = reinterpret_cast<const char*>(&boxes) + first_rows<sizeof(T) * Width>[falling][axis];
+        return hn::Load(Tag{}, reinterpret_cast<const T*>(row) + first_lane);
     }
     [[nodiscard]] HWY_INLINE static auto splat(T value) { return hn::Set(Tag{}, value); }
     [[nodiscard]] HWY_INLINE static auto no_lane() { return hn::FirstN(Tag{}, 0); }
@@ -109,13 +112,18 @@ concept ExactFilter = F::is_exact;
 template <class F>
 concept DenseFilter = F::is_dense;
 
-/// Calls f with the shape's filter, unless the shape meets nothing.
+template <Real T, class S, class F>
+HWY_NOINLINE void with_general_filter(const S& shape, const F& f) {
+    if (Filter<T, S> filter(shape); !filter.meets_nothing()) f(filter);
+}
+
+/// Calls f with the shape's fastest filter, unless the shape meets nothing.
 template <Real T, class S, class F>
 HWY_INLINE void with_filter(const S& shape, const F& f) {
     if constexpr (requires { typename Filter<T, S>::Faster; }) {
-        if (typename Filter<T, S>::Faster faster(shape); HWY_LIKELY(faster.is_usable)) return f(faster);
+        if (typename Filter<T, S>::Faster faster(opaque(shape)); HWY_LIKELY(faster.is_usable)) return f(faster);
     }
-    if (Filter<T, S> filter(shape); !filter.meets_nothing()) f(filter);
+    with_general_filter<T>(shape, f);
 }
 
 template <Real T, std::size_t Width, class F>

@@ -111,6 +111,11 @@ struct Filter<T, Line<T>> {
         return last_in(boxes, slabs);
     }
 
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto last(Boxes boxes) const {
+        return first_out(boxes, slabs);
+    }
+
     /// True at most where the endless line's passage through the box lies within the range.
     template <class Boxes>
     [[nodiscard]] HWY_INLINE auto spans(Boxes boxes) const {

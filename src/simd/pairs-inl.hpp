@@ -32,15 +32,13 @@ public:
 private:
     /// One item of one tree against a subtree of the other.
     struct ItemVisitor {
-        static constexpr bool is_ordered = false;
-
         PairWalk& walk;
         Box<T> box;
         Index item;
         bool is_of_first;
 
-        HWY_INLINE unsigned reach(const Node<T>& node, T* /*keys*/) const { return overlaps(node, box); }
-        HWY_INLINE bool take(const Node<T>& node, unsigned lanes, const T* /*keys*/) const {
+        HWY_INLINE unsigned reach(const Node<T>& node) const { return overlaps(node, box); }
+        HWY_INLINE bool take(const Node<T>& node, unsigned lanes) const {
             return walk.emit(item, is_of_first, node, lanes);
         }
     };

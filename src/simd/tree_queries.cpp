@@ -10,8 +10,8 @@
 #include <hwy/highway.h>
 
 #include "simd/filters-inl.hpp"
+#include "simd/near_first-inl.hpp"
 #include "simd/pairs-inl.hpp"
-#include "simd/traverse-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
@@ -19,15 +19,13 @@ namespace {
 
 template <Real T, class F, class S>
 struct ShapeVisitor {
-    static constexpr bool is_ordered = false;
-
     const F& filter;
     Referee<T, S> referee;
     IndexSink sink;
 
-    HWY_INLINE unsigned reach(const Node<T>& node, T* /*keys*/) const { return maybe_bits(node.boxes, filter); }
+    HWY_INLINE unsigned reach(const Node<T>& node) const { return maybe_bits(node.boxes, filter); }
 
-    HWY_INLINE bool take(const Node<T>& node, unsigned lanes, const T* /*keys*/) {
+    HWY_INLINE bool take(const Node<T>& node, unsigned lanes) {
         Index found[node_width];
         std::size_t count = 0;
         for (lanes = exact_bits(node.boxes, filter, referee, lanes); lanes != 0;) {
@@ -53,22 +51,20 @@ void visit(const Node<T>* nodes, const Shape<T>& shape, IndexSink sink) {
 /// Keeps the best so far as a heap with the worst on top. Keys are squared distances.
 /// A reported distance never falls from a box to one inside it, so a branch that can at best tie is outranked.
 template <Real T>
-struct NearestVisitor {
-    static constexpr bool is_ordered = true;
+struct NearestVisitor : NearFirst<T> {
     static constexpr bool has_signed_keys = false;
 
     const Node<T>* nodes;
     Vec3<T> point;
     std::span<Neighbor<T>> heap;
     std::size_t count = 0;
-    T horizon = endless<T>();
     T ties_from = endless<T>();
 
     HWY_INLINE unsigned reach(const Node<T>& node, T* keys) const {
         return lane_bits(node.boxes, [&](auto slice) BOXEN_LANE_LAMBDA {
             const auto squared = squared_distance(slice, point);
             slice.store(squared, keys);
-            return hn::Le(squared, slice.splat(horizon));
+            return hn::Le(squared, slice.splat(this->horizon));
         });
     }
 
@@ -76,7 +72,7 @@ struct NearestVisitor {
         do {
             const unsigned lane = nearest_lane<false>(lanes, keys);
             offer({node.child[lane], boxen::distance(node.boxes.get(lane), point)});
-            lanes &= lanes_up_to(node, keys, horizon) & ~(1U << lane);
+            lanes &= lanes_up_to(node, keys, this->horizon) & ~(1U << lane);
         } while (lanes != 0);
         return true;
     }
@@ -90,20 +86,20 @@ struct NearestVisitor {
         std::push_heap(heap.data(), heap.data() + count, NearerNeighbor{});
         if (count < heap.size()) return;
         // A reported distance is within 4 u, so a box that is truly 8 u farther reports more.
-        horizon = square_above(heap[0].distance * (1 + 8 * roundoff<T>));
+        this->horizon = square_above(heap[0].distance * (1 + 8 * roundoff<T>));
         ties_from = greater(square_below(heap[0].distance), T{0});
     }
 
-    [[nodiscard]] HWY_INLINE bool outranks(std::uint32_t rank, const Node<T>& node) const {
-        return rank >= rank_of<false>(ties_from) && count == heap.size() && node.lowest > heap[0].index &&
+    [[nodiscard]] HWY_INLINE bool outranks(T key, const Node<T>& node) const {
+        return key >= ties_from && count == heap.size() && node.lowest > heap[0].index &&
                boxen::distance(bounds_in_parent(nodes, node), point) >= heap[0].distance;
     }
 };
 
 template <Real T>
 void nearest(const Node<T>* nodes, const Vec3<T>& point, std::span<Neighbor<T>> found) {
-    NearestVisitor<T> visitor{nodes, point, found};
-    traverse(nodes, 0, visitor);
+    NearestVisitor<T> visitor{{}, nodes, point, found};
+    traverse_near_first(nodes, visitor, own_habit());
     std::sort_heap(found.begin(), found.end(), NearerNeighbor{});
 }
 

@@ -48,15 +48,15 @@ double node_cost(const Item<T>& bounds) noexcept {
 template <Real T>
 class Builder {
 public:
-    Builder(std::span<Item<T>> items, Team team)
-        : items_(items), splits_(std::make_unique_for_overwrite<Split[]>(items.size())), team_(team) {}
+    Builder(std::span<Item<T>> items, Sample sample, Team team)
+        : items_(items), splits_(std::make_unique_for_overwrite<Split[]>(items.size())), sample_(sample), team_(team) {}
 
     Nodes<T> build() {
         Part all{0, static_cast<Index>(items_.size()), 0};
         Index next_split = 0;
         plan(all, built_depth(all.size()), next_split);
         nodes_.resize(node_count(all));
-        write(all, 0, nowhere, 0);
+        write(all, 0, nowhere);
         return std::move(nodes_);
     }
 
@@ -83,7 +83,8 @@ private:
         if (part.is_group()) return plan_group(part);
         const auto items = items_.subspan(part.begin, part.size());
         const bool must_halve = depth_left <= static_cast<unsigned>(std::bit_width(part.size()));
-        const auto middle = static_cast<Index>(part.begin + (must_halve ? split_in_half(items) : split_by_area(items)));
+        const auto middle =
+            static_cast<Index>(part.begin + (must_halve ? split_in_half(items) : split_by_area(items, sample_)));
         Part halves[2] = {{part.begin, middle, 0}, {middle, part.end, 0}};
         if (part.size() < serial_size) {
             part.split = next_split++;
@@ -167,10 +168,9 @@ private:
     }
 
     /// Writes the part's subtree to the nodes from `index` on, and gives its bounds.
-    Box<T> write(Part part, Index index, Place parent, Index first_item) {
+    Box<T> write(Part part, Index index, Place parent) {
         Node<T>& node = nodes_[index];
         node.clear();
-        node.first_item = first_item;
         Draft draft{node, 0, 0, {}};
         spread(part, node_width, draft);
         node.items = static_cast<std::uint8_t>((1U << draft.item_count) - 1);
@@ -180,15 +180,13 @@ private:
 
     void write_branches(const Draft& draft, Index index, bool is_large) {
         Index nodes[node_width + 1] = {index + 1};
-        Index first_items[node_width + 1] = {draft.node.first_item + draft.item_count};
         for (unsigned i = 0; i < draft.branch_count; ++i) {
             nodes[i + 1] = nodes[i] + node_count(draft.branches[i]);
-            first_items[i + 1] = first_items[i] + draft.branches[i].size();
         }
         Box<T> bounds[node_width];
         const auto write_some = [&](std::size_t begin, std::size_t end) {
             for (auto i = static_cast<unsigned>(begin); i < end; ++i) {
-                bounds[i] = write(draft.branches[i], nodes[i], place_of(index, draft.item_count + i), first_items[i]);
+                bounds[i] = write(draft.branches[i], nodes[i], place_of(index, draft.item_count + i));
             }
         };
         is_large ? team_.for_pieces(draft.branch_count, 1, write_some) : write_some(0, draft.branch_count);
@@ -200,6 +198,7 @@ private:
 
     std::span<Item<T>> items_;
     std::unique_ptr<Split[]> splits_;  // mostly never touched
+    Sample sample_;
     Team team_;
     Nodes<T> nodes_;
 };
@@ -207,11 +206,11 @@ private:
 }  // namespace
 
 template <Real T>
-Nodes<T> build_tree(std::span<Item<T>> items, Team team) {
-    return items.empty() ? Nodes<T>{} : Builder<T>(items, team).build();
+Nodes<T> build_tree(std::span<Item<T>> items, Sample sample, Team team) {
+    return items.empty() ? Nodes<T>{} : Builder<T>(items, sample, team).build();
 }
 
-template Nodes<float> build_tree(std::span<Item<float>>, Team);
-template Nodes<double> build_tree(std::span<Item<double>>, Team);
+template Nodes<float> build_tree(std::span<Item<float>>, Sample, Team);
+template Nodes<double> build_tree(std::span<Item<double>>, Sample, Team);
 
 }  // namespace boxen::detail

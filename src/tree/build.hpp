@@ -16,8 +16,9 @@ constexpr unsigned built_depth(Index count) noexcept {
 }
 
 /// A tree over the items, which it reorders; no nodes for no items. It is the same for any team.
+/// Items fill the low lanes of their node.
 template <Real T>
-Nodes<T> build_tree(std::span<Item<T>> items, Team team);
+Nodes<T> build_tree(std::span<Item<T>> items, Sample sample, Team team);
 
 /// Calls f(node, lane, index) for each item of a new tree.
 template <Real T, class F>

@@ -44,7 +44,6 @@ struct Node {
     Index count;          // of the items below
     Index lowest;         // no item below has a lower index
     std::int32_t credit;  // changes below that may pass before this subtree is built anew
-    Index first_item;     // as built, items fill the low lanes; this many stand in the nodes before
     T built_girth;        // girth of the bounds when it was built
 
     [[nodiscard]] unsigned used() const noexcept { return items | branches; }
@@ -54,7 +53,7 @@ struct Node {
         boxes.clear();
         for (Index& target : child) target = 0;
         items = branches = 0;
-        count = first_item = 0;
+        count = 0;
         lowest = nowhere;
     }
 

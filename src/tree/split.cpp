@@ -10,9 +10,6 @@
 namespace boxen::detail {
 namespace {
 
-/// A larger set is judged by a sample of about this size.
-constexpr std::size_t sample_size = 256;
-
 /// Sums of a few coordinates up to this size are finite.
 template <Real T>
 constexpr T moderate = largest<T> / 8;
@@ -28,8 +25,8 @@ bool is_moderate(const Item<T>& item) noexcept {
 
 /// Every item, or one from each stretch of a large set, at a place that varies so that no lattice can alias with it.
 template <Real T, class Visit>
-BOXEN_HOT void for_sample(std::span<Item<T>> items, const Visit& visit) {
-    const std::size_t stride = items.size() / sample_size;
+BOXEN_HOT void for_sample(std::span<Item<T>> items, Sample sample, const Visit& visit) {
+    const std::size_t stride = items.size() >> static_cast<unsigned>(sample);
     if (stride < 2) {
         for (const Item<T>& item : items) visit(item);
         return;
@@ -163,9 +160,9 @@ private:
 };
 
 template <int BinCount, Real T>
-std::size_t split_with_bins(std::span<Item<T>> items, const Spread<T>& spread) {
+std::size_t split_with_bins(std::span<Item<T>> items, Sample sample, const Spread<T>& spread) {
     Bins<T, BinCount> bins(spread);
-    for_sample(items, [&](const Item<T>& item) { bins.add(item); });
+    for_sample(items, sample, [&](const Item<T>& item) { bins.add(item); });
     const auto cut = bins.cheapest_cut();
     if (cut.bin == 0) return 0;
     return partition(items, bins.before(cut));
@@ -174,13 +171,13 @@ std::size_t split_with_bins(std::span<Item<T>> items, const Spread<T>& spread) {
 }  // namespace
 
 template <Real T>
-std::size_t split_by_area(std::span<Item<T>> items) {
+std::size_t split_by_area(std::span<Item<T>> items, Sample sample) {
     Spread<T> spread;
-    for_sample(items, [&](const Item<T>& item) { spread.add(item); });
+    for_sample(items, sample, [&](const Item<T>& item) { spread.add(item); });
     // Huge and unbounded boxes have no useful area or centre, so they get a subtree of their own.
     const std::size_t first = !is_moderate(spread.bounds) ? partition(items, is_moderate<T>)
-                              : items.size() > 64         ? split_with_bins<16>(items, spread)
-                                                          : split_with_bins<8>(items, spread);
+                              : items.size() > 64         ? split_with_bins<16>(items, sample, spread)
+                                                          : split_with_bins<8>(items, sample, spread);
     return first > 0 && first < items.size() ? first : split_in_half(items);
 }
 
@@ -191,7 +188,9 @@ std::size_t split_in_half(std::span<Item<T>> items) {
                clamp(item.values[axis + 4], -moderate<T>, moderate<T>);
     };
     Box<T> centers;
-    for_sample(items, [&](const Item<T>& item) { centers.merge({center(item, 0), center(item, 1), center(item, 2)}); });
+    for_sample(items, Sample::small, [&](const Item<T>& item) {
+        centers.merge({center(item, 0), center(item, 1), center(item, 2)});
+    });
     const auto axis = static_cast<std::size_t>(centers.longest_axis());
     const std::size_t half = (items.size() + 2 * node_width - 1) / (2 * node_width) * node_width;
     std::nth_element(items.data(), items.data() + half, items.data() + items.size(),
@@ -201,8 +200,8 @@ std::size_t split_in_half(std::span<Item<T>> items) {
     return half;
 }
 
-template std::size_t split_by_area(std::span<Item<float>>);
-template std::size_t split_by_area(std::span<Item<double>>);
+template std::size_t split_by_area(std::span<Item<float>>, Sample);
+template std::size_t split_by_area(std::span<Item<double>>, Sample);
 template std::size_t split_in_half(std::span<Item<float>>);
 template std::size_t split_in_half(std::span<Item<double>>);
 

@@ -43,10 +43,13 @@ struct alignas(8 * sizeof(T)) Item {
     }
 };
 
+/// A large set is judged by about 2^n of its items. More take longer, but do not overlook a few large ones.
+enum class Sample : unsigned { small = 8, large = 12 };
+
 /// Reorders more than node_width items into two parts of about the least surface area, and gives the size of the first.
 /// Neither is empty.
 template <Real T>
-std::size_t split_by_area(std::span<Item<T>> items);
+std::size_t split_by_area(std::span<Item<T>> items, Sample sample);
 
 /// The same into halves, which always shortens the way down.
 template <Real T>

@@ -27,7 +27,7 @@ void TreeStore<T>::build(std::size_t count, const BoxAt& box_at, unsigned thread
     Team::run(threads, [&](Team team) {
         Items<T> items = make_items<T>(count, box_at, team);
         TreeStore fresh;
-        fresh.nodes_ = build_tree<T>(items, team);
+        fresh.nodes_ = build_tree<T>(items, Sample::small, team);
         fresh.places_.assign(count, nowhere);
         for_each_item<T>(fresh.nodes_, team,
                          [&](Index node, unsigned lane, Index index) { fresh.places_[index] = place_of(node, lane); });
@@ -55,7 +55,7 @@ void TreeStore<T>::rebuild(Index root) {
         }
     });
     Nodes<T> fresh;
-    Team::run(1, [&](Team team) { fresh = build_tree<T>(items, team); });
+    Team::run(1, [&](Team team) { fresh = build_tree<T>(items, Sample::small, team); });
     slots.reserve(fresh.size());
     if (fresh.size() > slots.size()) make_room(nodes_, fresh.size() - slots.size());
 
