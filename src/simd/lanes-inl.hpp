@@ -112,6 +112,7 @@ concept ExactFilter = F::is_exact;
 template <class F>
 concept DenseFilter = F::is_dense;
 
+/// Out of line, so that it takes no registers from a faster one.
 template <Real T, class S, class F>
 HWY_NOINLINE void with_general_filter(const S& shape, const F& f) {
     if (Filter<T, S> filter(shape); !filter.meets_nothing()) f(filter);
@@ -122,8 +123,10 @@ template <Real T, class S, class F>
 HWY_INLINE void with_filter(const S& shape, const F& f) {
     if constexpr (requires { typename Filter<T, S>::Faster; }) {
         if (typename Filter<T, S>::Faster faster(opaque(shape)); HWY_LIKELY(faster.is_usable)) return f(faster);
+        with_general_filter<T>(shape, f);
+    } else if (Filter<T, S> filter(shape); !filter.meets_nothing()) {
+        f(filter);
     }
-    with_general_filter<T>(shape, f);
 }
 
 template <Real T, std::size_t Width, class F>

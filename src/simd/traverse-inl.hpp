@@ -30,18 +30,23 @@ HWY_INLINE void prefetch(const Object& object) {
 ///   take(node, bits)      given the items among them; false to stop.
 template <Real T, class Visitor>
 HWY_INLINE bool traverse(const Node<T>* nodes, Index start, Visitor& visitor) {
-    Index stack[max_depth * (node_width - 1)];
-    Index* top = stack;
+    // Oldest first while few are pending, so that nodes have time to arrive; else newest first, which bounds their number.
+    constexpr unsigned few = 12;
+    constexpr unsigned capacity = std::bit_ceil(few + (max_depth + 1) * node_width);
+    Index pending[capacity];
+    unsigned first = 0;
+    unsigned end = 0;
     const Node<T>* node = nodes + start;
 
-    // Goes down one of the branches, or back to one put off. False if none is left.
+    // Goes on to one of the branches, or to one put off. False if none is left.
     const auto advance = [&](unsigned branches) BOXEN_LANE_LAMBDA {
-        for (; (branches & (branches - 1)) != 0; ++top) {
-            *top = node->child[take_lowest(branches)];
-            prefetch(nodes[*top]);
+        while (branches != 0) {
+            const Index child = node->child[take_lowest(branches)];
+            prefetch(nodes[child]);
+            pending[end++ % capacity] = child;
         }
-        if (branches == 0 && top == stack) return false;
-        node = nodes + (branches != 0 ? node->child[take_lowest(branches)] : *--top);
+        if (first == end) return false;
+        node = nodes + pending[(end - first > few ? --end : first++) % capacity];
         return true;
     };
     while (true) {

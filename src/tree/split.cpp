@@ -59,8 +59,11 @@ struct Spread {
 
     BOXEN_HOT void add(const Item<T>& item) noexcept {
         Item<T> center;
-        for (std::size_t i = 0; i < 4; ++i) center.values[i] = item.values[i] - item.values[i + 4];
-        for (std::size_t i = 0; i < 4; ++i) center.values[i + 4] = item.values[i + 4] - item.values[i];
+        BOXEN_LANEWISE
+        for (std::size_t i = 0; i < 4; ++i) {
+            center.values[i] = item.twice_center(i);
+            center.values[i + 4] = -item.twice_center(i);
+        }
         bounds.merge(item);
         centers.merge(center);
     }
@@ -86,6 +89,7 @@ public:
 
     BOXEN_HOT void add(const Item<T>& item) noexcept {
         int bin[4];
+        BOXEN_LANEWISE
         for (std::size_t axis = 0; axis < 4; ++axis) bin[axis] = static_cast<int>(position(item, axis));
         BOXEN_UNROLL
         for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -115,6 +119,7 @@ public:
         for (int bin = 1; bin < BinCount; ++bin) {
             T before[4];
             advance(from_bottom, bin - 1, before);
+            BOXEN_LANEWISE
             for (std::size_t axis = 0; axis < 4; ++axis) {
                 const T cost = before[axis] + after[bin][axis];
                 where[axis] = cost < least[axis] ? static_cast<T>(bin) : where[axis];

@@ -6,6 +6,13 @@
 
 #include "tree/node.hpp"
 
+/// Before a loop over the lanes of a short vector. GCC would unroll it first, and then fail to vectorise it.
+#if defined(__GNUC__) && !defined(__clang__)
+#define BOXEN_LANEWISE _Pragma("GCC unroll 1")
+#else
+#define BOXEN_LANEWISE
+#endif
+
 namespace boxen::detail {
 
 /// A box while a tree is built. Its max is negated, so that one vector minimum merges two boxes.
@@ -37,9 +44,13 @@ struct alignas(8 * sizeof(T)) Item {
 
     /// The index of a merged item means nothing.
     BOXEN_HOT void merge(const Item& other) noexcept {
-        T least[8];
-        for (std::size_t i = 0; i < 8; ++i) least[i] = lesser(values[i], other.values[i]);
-        for (std::size_t i = 0; i < 8; ++i) values[i] = least[i];
+        BOXEN_LANEWISE
+        for (std::size_t i = 0; i < 4; ++i) {
+            const T low = lesser(values[i], other.values[i]);
+            const T high = lesser(values[i + 4], other.values[i + 4]);
+            values[i] = low;
+            values[i + 4] = high;
+        }
     }
 };
 
