@@ -23,7 +23,9 @@ void radix_sort(std::span<V> values, unsigned bits, const Key& key) {
     std::span<V> from = values;
     std::span<V> to = spare;
     for (unsigned pass = 0; pass < passes; ++pass, std::swap(from, to)) {
-        const auto digit = [&](const V& value) { return key(value) >> (pass * width) & (digit_count - 1); };
+        const auto digit = [key, shift = pass * width, digit_count](const V& value) {
+            return key(value) >> shift & (digit_count - 1);
+        };
         std::size_t starts[std::size_t{1} << widest_digit];
         std::fill_n(starts, digit_count, 0);
         for (const V& value : from) ++starts[digit(value)];

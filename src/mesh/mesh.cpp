@@ -194,7 +194,7 @@ bool Mesh<T>::contains(const Vec3<T>& point) const {
     bool is_inside = false;
     data().for_each_near(Box<T>{point, {point.x, point.y, detail::endless<T>()}}, [&](Index index) {
         const Triangle<T> triangle = data().triangle(index);
-        const bool is_on_surface = intersects(Box<T>{point, point}, triangle);
+        const bool is_on_surface = detail::lies_on(triangle, point);
         is_inside = is_on_surface || is_inside != detail::crosses_above(triangle, point);
         return !is_on_surface;
     });

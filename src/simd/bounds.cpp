@@ -62,7 +62,15 @@ Box<T> of_points(const T* packed, std::size_t count) {
     alignas(64) T highs[3 * block_width];
     std::fill_n(lows, 3 * block_width, endless<T>());
     std::fill_n(highs, 3 * block_width, -endless<T>());
-    Box<T> box = bounds_of(tail_of(packed, count));
+    // Loads that straddle cache lines cost double.
+    std::size_t head = 0;
+    while (count > stretch && head < lanes &&
+           reinterpret_cast<std::uintptr_t>(packed + 3 * head) % (lanes * sizeof(T)) != 0)
+        ++head;
+    Box<T> box = bounds_of(PointView<T>{packed, head});
+    packed += 3 * head;
+    count -= head;
+    box.merge(bounds_of(tail_of(packed, count)));
     count -= count % lanes;
     for (std::size_t first = 0; first < count; first += stretch) {
         const std::size_t size = std::min(stretch, count - first);

@@ -30,7 +30,8 @@ HWY_INLINE void prefetch(const Object& object) {
 ///   take(node, bits)      given the items among them; false to stop.
 template <Real T, class Visitor>
 HWY_INLINE bool traverse(const Node<T>* nodes, Index start, Visitor& visitor) {
-    // Oldest first while few are pending, so that nodes have time to arrive; else newest first, which bounds their number.
+    // Oldest first while few are pending, so that nodes have time to arrive; else newest first, which bounds their
+    // number.
     constexpr unsigned few = 12;
     constexpr unsigned capacity = std::bit_ceil(few + (max_depth + 1) * node_width);
     Index pending[capacity];

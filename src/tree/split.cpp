@@ -110,18 +110,14 @@ public:
     }
 
     [[nodiscard]] Cut cheapest_cut() const noexcept {
-        T after[BinCount][4];
-        Sweep from_top;
-        for (int bin = BinCount - 1; bin > 0; --bin) advance(from_top, bin, after[bin]);
-        Sweep from_bottom;
+        const Costs before = costs_from(0, 1);
+        const Costs after = costs_from(BinCount - 1, -1);
         T least[4] = {endless<T>(), endless<T>(), endless<T>(), endless<T>()};
         T where[4] = {};
-        for (int bin = 1; bin < BinCount; ++bin) {
-            T before[4];
-            advance(from_bottom, bin - 1, before);
+        for (std::size_t bin = 1; bin < BinCount; ++bin) {
             BOXEN_LANEWISE
             for (std::size_t axis = 0; axis < 4; ++axis) {
-                const T cost = before[axis] + after[bin][axis];
+                const T cost = before[4 * (bin - 1) + axis] + after[4 * (BinCount - 1 - bin) + axis];
                 where[axis] = cost < least[axis] ? static_cast<T>(bin) : where[axis];
                 least[axis] = lesser(cost, least[axis]);
             }
@@ -132,27 +128,35 @@ public:
     }
 
 private:
-    struct Sweep {
-        Item<T> bounds[3] = {Item<T>::nothing(), Item<T>::nothing(), Item<T>::nothing()};
-        int counts[4] = {};
-    };
+    /// [4 n + axis]: of the part that takes n + 1 bins from one end.
+    using Costs = std::array<T, 4 * (BinCount - 1)>;
 
     // A part costs its area times the nodes that it fills. Edges are scaled to at most 1, and padded so that boxes on
     // one line have an area too. An empty part costs NaN, which is never the least.
-    BOXEN_HOT void advance(Sweep& sweep, int bin, T* costs) const noexcept {
-        T edges[3][4] = {};
-        BOXEN_UNROLL
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            sweep.bounds[axis].merge(bounds_[axis][bin]);
-            for (std::size_t k = 0; k < 3; ++k) edges[k][axis] = sweep.bounds[axis].edge(k);
+    [[nodiscard]] BOXEN_HOT Costs costs_from(int bin, int step) const noexcept {
+        Costs edges[3];
+        Costs nodes;
+        Item<T> bounds[3] = {Item<T>::nothing(), Item<T>::nothing(), Item<T>::nothing()};
+        int counts[4] = {};
+        for (std::size_t first = 0; first < nodes.size(); first += 4, bin += step) {
+            BOXEN_UNROLL
+            for (std::size_t axis = 0; axis < 3; ++axis) {
+                bounds[axis].merge(bounds_[axis][bin]);
+                for (std::size_t k = 0; k < 3; ++k) edges[k][first + axis] = bounds[axis].edge(k);
+            }
+            for (Costs& edge : edges) edge[first + 3] = 0;
+            BOXEN_LANEWISE
+            for (std::size_t axis = 0; axis < 4; ++axis) {
+                counts[axis] += counts_[bin][axis];
+                nodes[first + axis] = static_cast<T>((counts[axis] + 7) >> 3);
+            }
         }
-        for (std::size_t axis = 0; axis < 4; ++axis) {
-            sweep.counts[axis] += counts_[bin][axis];
-            const T x = edges[0][axis] * unit_ + T{0x1p-10F};
-            const T y = edges[1][axis] * unit_ + T{0x1p-10F};
-            const T z = edges[2][axis] * unit_ + T{0x1p-10F};
-            costs[axis] = (x * (y + z) + y * z) * static_cast<T>((sweep.counts[axis] + 7) >> 3);
+        Costs costs;
+        for (std::size_t i = 0; i < costs.size(); ++i) {
+            const auto edge = [&](std::size_t k) { return edges[k][i] * unit_ + T{0x1p-10F}; };
+            costs[i] = (edge(0) * (edge(1) + edge(2)) + edge(1) * edge(2)) * nodes[i];
         }
+        return costs;
     }
 
     static_assert(node_width == 8);
