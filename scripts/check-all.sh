@@ -13,7 +13,7 @@ flags        the core under many compilers and flags
 sanitizers   AddressSanitizer and UndefinedBehaviorSanitizer, built by Clang 19
 threads      ThreadSanitizer on concurrent queries
 no_tbb       without oneTBB, built by Clang 14
-subdirectory the static library inside an outside project
+subdirectory the static library inside an outside project that has -march=native
 aarch64      cross-compiled, and run on NEON under qemu-user; needs Debian, whose archive has arm64
 highway      with conda-forge's Highway 1.4; needs micromamba
 fuzz         libFuzzer against the oracle

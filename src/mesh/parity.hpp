@@ -24,7 +24,7 @@ BOXEN_HOT bool face_upward(Triangle<T>& t) noexcept {
     return winding != 0;
 }
 
-/// The test of the plane comes first, as it nearly always settles the matter.
+/// The cheap tests come first, as they nearly always settle the matter.
 template <Real T>
 BOXEN_HOT bool lies_on(const Triangle<T>& t, const Vec3<T>& point) noexcept {
     return point.z >= hull(t).min.z && side_of(t, point) == 0 && intersects(Box<T>{point, point}, t);

@@ -5,7 +5,7 @@
 
 namespace boxen::detail {
 
-/// The triangles of one node, side by side. Every node has one, at its own index, so that they can be fetched together.
+/// The triangles of one node, side by side. Their index is the node's, so that both can be fetched at once.
 template <Real T>
 struct alignas(32) TriangleRows {
     T rows[3][3][node_width];  // by axis, vertex and lane

@@ -16,11 +16,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 
-/// The top 32 bits of a key, as an integer that never falls when the key grows.
+/// A key as an integer that never falls when the key grows.
 template <bool IsSigned, Real T>
-HWY_INLINE std::uint32_t rank_of(const T& key) {
-    const auto bits = static_cast<std::uint32_t>(to_bits(key) >> (8 * sizeof(T) - 32));
-    constexpr std::uint32_t sign = sign_bit<float>;
+HWY_INLINE std::uint64_t rank_of(const T& key) {
+    const std::uint64_t bits = std::uint64_t{to_bits(key)} << (64 - 8 * sizeof(T));
+    constexpr std::uint64_t sign = sign_bit<double>;
     if constexpr (IsSigned) return bits > sign ? ~bits : bits | sign;
     return bits & ~sign;
 }
@@ -32,11 +32,11 @@ HWY_INLINE unsigned nearest_lane(unsigned lanes, const T* keys, const Also& also
     const auto next = [&]() BOXEN_LANE_LAMBDA {
         const unsigned lane = take_lowest(lanes);
         also(lane);
-        return (rank_of<IsSigned>(keys[lane]) & ~(node_width - 1)) | lane;
+        return (rank_of<IsSigned>(keys[lane]) & ~std::uint64_t{node_width - 1}) | lane;
     };
-    std::uint32_t nearest = next();
+    std::uint64_t nearest = next();
     while (lanes != 0) nearest = std::min(nearest, next());  // NOLINT(bugprone-infinite-loop): next() clears a bit
-    return nearest % node_width;
+    return static_cast<unsigned>(nearest % node_width);
 }
 
 template <bool IsSigned, Real T>
@@ -62,7 +62,9 @@ HWY_INLINE T lowest_in(const Node<T>& node, unsigned lanes, const ValueOf& value
             hn::IfThenElse(hn::LoadMaskBits(tag, bytes), value_of(Slice<T, node_width>{node.boxes, lane}), none);
         lowest = lane == 0 ? own : hn::Min(lowest, own);
     }
-    return hn::GetLane(hn::MinOfLanes(tag, lowest));
+    const T result = hn::GetLane(hn::MinOfLanes(tag, lowest));
+    // That target's MinOfLanes never gives more than the largest number. Too high a result is safe for every caller.
+    return HWY_TARGET == HWY_EMU128 && result == largest<T> ? endless<T>() : result;
 }
 
 template <Real T>
@@ -83,19 +85,20 @@ struct alignas(sizeof(T) * node_width) Fork {
 template <bool IsSigned, Real T>
 HWY_INLINE unsigned nearest_branch(const Node<T>* nodes, const Node<T>& node, const T* keys, unsigned branches,
                                    bool is_habitual) {
-    if (is_habitual)
-        return static_cast<unsigned>(
-            std::countr_zero(branches & lanes_up_to(node, keys, lowest_key(node, branches, keys))));
-    return nearest_lane<IsSigned>(branches, keys,
-                                  [&](unsigned lane) BOXEN_LANE_LAMBDA { prefetch(nodes[node.child[lane]]); });
+    if (is_habitual) {
+        const unsigned nearest = branches & lanes_up_to(node, keys, lowest_key(node, branches, keys));
+        return static_cast<unsigned>(std::countr_zero(nearest));
+    }
+    const auto fetch = [&](unsigned lane) BOXEN_LANE_LAMBDA { prefetch(nodes[node.child[lane]]); };
+    return nearest_lane<IsSigned>(branches, keys, fetch);
 }
 
 /// Walks a tree from low keys to high. A visitor has
 ///   reach(node, keys) -> bits   the lanes that may matter, with a key for each that is not NaN;
 ///   take(node, bits, keys)      given the items among them; false to stop;
 ///   horizon                     the highest key that still matters;
-///   outranks(key, node)         true if a branch within the horizon cannot matter all the same, as when it can at
-///                               best tie and all its indices are higher. That keeps a heap of equal boxes cheap;
+///   outranks(key, node)         asked after a take: true if a branch cannot matter though it is within the horizon,
+///                               as when it can at best tie and its indices are higher. That keeps equal boxes cheap;
 ///   expect(node, lane)          a chance to prefetch its own data for that branch.
 template <Real T, class Visitor>
 HWY_INLINE void traverse_near_first(const Node<T>* nodes, Visitor& visitor, Habit& habit) {
@@ -109,7 +112,7 @@ HWY_INLINE void traverse_near_first(const Node<T>* nodes, Visitor& visitor, Habi
         while (HWY_UNLIKELY(branches == 0)) {
             if (top == forks) return static_cast<const T*>(nullptr);
             --top;
-            branches = top->lanes & lanes_up_to(*node, top->keys, visitor.horizon);
+            branches = top->lanes & lanes_up_to(*top->node, top->keys, visitor.horizon);
             if (branches != 0) node = top->node;
         }
         const T* const keys = top->keys;

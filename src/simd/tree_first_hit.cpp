@@ -36,9 +36,9 @@ struct FirstHitVisitor : AlongLine<T, F> {
             lanes ^= 1U << lane;
             if (HWY_UNLIKELY((sure >> lane & 1) == 0) && scalar_misses(node.boxes, first.line, 1U << lane) != 0)
                 continue;
+            ties_from = lesser(ties_from, keys[lane]);
             if (!first.template offer<HasTest>(node.child[lane], node.boxes.get(lane))) continue;
             this->end_at(first.best.t);
-            ties_from = keys[lane];
             lanes &= lanes_up_to(node, keys, this->horizon);
         } while (lanes != 0);
         return true;

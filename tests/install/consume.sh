@@ -54,7 +54,7 @@ core_as_subdirectory_then_installed() {
 }
 
 static_as_subdirectory() {
-    consume nested use_library -DFROM=subdirectory -DLOCATION="$root" "${quickly[@]}"
+    consume nested use_library -DFROM=subdirectory -DLOCATION="$root" "-DCMAKE_CXX_FLAGS=-march=native"
 }
 
 shared_from_git_then_installed() {

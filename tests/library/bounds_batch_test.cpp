@@ -67,6 +67,21 @@ TYPED_TEST(BoundsBatchTest, SkipsABadPointFarIntoALongBuffer) {
     on_every_target([&] { expect_scalar_bounds(points, {}); });
 }
 
+TYPED_TEST(BoundsBatchTest, SeesTheFirstPointsOfALongBufferAtEveryAlignment) {
+    using T = TypeParam;
+    constexpr std::size_t count = 1100;
+    on_every_target([] {
+        for (std::size_t start = 0; start < 16; ++start) {
+            for (std::size_t place = 0; place < 20; ++place) {
+                std::vector<T> numbers(start + 3 * count);
+                numbers[start + 3 * place] = -1;
+                numbers.back() = 2;
+                ASSERT_EQ(bounds_of_batch(PointView<T>{&numbers[start], count}), (Box<T>{{-1, 0, 0}, {0, 0, 2}}));
+            }
+        }
+    });
+}
+
 TYPED_TEST(BoundsBatchTest, RefusesAStrideShorterThanAPoint) {
     const TypeParam numbers[6] = {};
     const PointView<TypeParam> view{numbers, 2, 3};

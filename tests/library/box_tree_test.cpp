@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "library/harness.hpp"
+#include "support/describe.hpp"
 
 namespace boxen::test {
 namespace {
@@ -115,6 +116,58 @@ TYPED_TEST(BoxTreeTest, SurvivesRaysAlongTheFacesOfALattice) {
             probe.segment = {probe.ray.origin, probe.ray.at(3)};
             expect_plain_answers(tree, boxes, probe);
         }
+    });
+}
+
+template <class T>
+std::optional<BoxHit<T>> plain_first_hit(const Boxes<T>& boxes, const Ray<T>& ray) {
+    std::optional<BoxHit<T>> first;
+    for (Index i = 0; i < boxes.size(); ++i) {
+        const auto hit = entrance(boxes[i], ray);
+        if (hit && (!first || hit->t < first->t)) first = BoxHit<T>{i, hit->t, hit->point, hit->normal};
+    }
+    return first;
+}
+
+// A thread whose rays go alike walks the tree in another way, so each ray is cast a number of times.
+TYPED_TEST(BoxTreeTest, FindsTheFirstOfFacesAFewUlpApartHoweverOftenAsked) {
+    using T = TypeParam;
+    Generator<T> generator(4, Family::random);
+    const auto near_one = [&] {
+        return 1 + static_cast<T>(generator.integer(0, 40)) * std::numeric_limits<T>::epsilon();
+    };
+    Boxes<T> boxes(300);
+    for (Box<T>& box : boxes) {
+        box = Box<T>::from_corners(random_vector(generator), random_vector(generator));
+        box.min.x = near_one();
+        box.max.x = generator.one_in(3) ? box.min.x : 3;
+    }
+    const BoxTree<T> tree(boxes);
+    on_every_target([&] {
+        for (const int repeats : {1, 16}) {
+            for (int i = 0; i < 100; ++i) {
+                const Vec3<T> aim{1, random_vector(generator).y, random_vector(generator).z};
+                const Vec3<T> way = Vec3<T>{4, 0, 0} + random_vector(generator);
+                const Ray<T> ray{aim - way, way, generator.one_in(3) ? near_one() : 0};
+                const auto expected = plain_first_hit(boxes, ray);
+                for (int k = 0; k < repeats; ++k) ASSERT_TRUE(tree.first_hit(ray) == expected) << describe(ray);
+            }
+        }
+    });
+}
+
+TYPED_TEST(BoxTreeTest, AnswersWhereEveryTimeAndSquaredDistanceOverflows) {
+    using T = TypeParam;
+    const T far = largest<T> / 1024;
+    Boxes<T> boxes = lattice<T>(5, 5, 5);
+    for (Box<T>& box : boxes) box = {(box.min + Vec3<T>{1, 1, 1}) * far, (box.max + Vec3<T>{1, 1, 1}) * far};
+    const BoxTree<T> tree(boxes);
+    const Ray<T> slow{{0, 0, 0}, {0x1p-20F, 0x1.2p-20F, 0x1.1p-20F}};
+    const auto expected = plain_first_hit(boxes, slow);
+    ASSERT_TRUE(expected && expected->t == infinity<T>);
+    on_every_target([&] {
+        for (int k = 0; k < 32; ++k) ASSERT_TRUE(tree.first_hit(slow) == expected);
+        for (int k = 0; k < 32; ++k) ASSERT_EQ(tree.nearest({0, 0, 0})[0].index, 0U);
     });
 }
 

@@ -134,6 +134,22 @@ TYPED_TEST(MeshTest, AnswersAsALoopOverItsTriangles) {
     on_every_target([&] { expect_plain_mesh(generator, lumpy_ball<T>(12), 40); });
 }
 
+// A thread whose rays go alike walks the tree in another way.
+TYPED_TEST(MeshTest, AnswersAlikeHoweverOftenAsked) {
+    using T = TypeParam;
+    const Mesh<T> mesh = mesh_of(lumpy_ball<T>(20));
+    Generator<T> generator(5, Family::random);
+    on_every_target([&] {
+        for (int i = 0; i < 100; ++i) {
+            const Ray<T> ray{random_vector(generator) * 2, random_vector(generator)};
+            const auto hits = mesh.all_hits(ray);
+            const auto expected = hits.empty() ? std::nullopt : std::optional(hits[0]);
+            for (int k = 0; k < 16; ++k) ASSERT_TRUE(mesh.first_hit(ray) == expected) << describe(ray);
+            ASSERT_EQ(mesh.any(ray), !hits.empty()) << describe(ray);
+        }
+    });
+}
+
 TYPED_TEST(MeshTest, NoRayLeaksAtAVertexOrEdge) {
     using T = TypeParam;
     const double far_away = sizeof(T) == 4 ? 1e5 : 1e12;
