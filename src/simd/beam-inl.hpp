@@ -99,8 +99,7 @@ struct Beam {
         return hn::Le(key(boxes), last(boxes));
     }
 
-    /// Takes the pad and both margins back, so it is above the true and the reported time of the entry, and above
-    /// t_min.
+    /// Takes the pad and both margins back, so it is at least t_min and the entry's time, true or reported.
     template <class Boxes>
     [[nodiscard]] HWY_INLINE auto late_in(Boxes boxes, std::size_t axis) const {
         const auto padded = hn::Max(hn::Add(in(boxes, axis), boxes.splat(3 * pad[axis])), boxes.splat(t_min));

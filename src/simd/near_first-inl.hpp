@@ -63,8 +63,9 @@ HWY_INLINE T lowest_in(const Node<T>& node, unsigned lanes, const ValueOf& value
         lowest = lane == 0 ? own : hn::Min(lowest, own);
     }
     const T result = hn::GetLane(hn::MinOfLanes(tag, lowest));
-    // That target's MinOfLanes never gives more than the largest number. Too high a result is safe for every caller.
-    return HWY_TARGET == HWY_EMU128 && result == largest<T> ? endless<T>() : result;
+    // These targets never give more than the largest number. Too high a result is safe for every caller.
+    constexpr bool stops_at_largest = (HWY_TARGET & (HWY_EMU128 | HWY_RVV)) != 0;
+    return stops_at_largest && result == largest<T> ? endless<T>() : result;
 }
 
 template <Real T>
