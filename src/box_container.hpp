@@ -215,11 +215,7 @@ std::optional<ItemHit<T>> BoxContainer<T, Store>::first_item_hit(const Line<T>& 
 template <Real T, class Store>
 std::vector<BoxHit<T>> BoxContainer<T, Store>::all_hits(const LineQuery<T>& line) const {
     std::vector<BoxHit<T>> hits;
-    for_each(line.line, [&](Index index) {
-        FirstHit<T> only{line.line};
-        only.template offer<false>(index, store().get(index));
-        hits.push_back(*only.box_hit());
-    });
+    for_each(line.line, [&](Index index) { hits.push_back(hit_on(index, store().get(index), line.line)); });
     std::sort(hits.begin(), hits.end(), EarlierHit{});
     return hits;
 }

@@ -36,6 +36,14 @@ BOXEN_HOT bool is_hit(const ItemHit<T>& hit) noexcept {
     return hit.index != no_hit<T>.index;
 }
 
+/// For a box that the line meets.
+template <Real T>
+BOXEN_HOT BoxHit<T> hit_on(Index index, const Box<T>& box, const Line<T>& line) noexcept {
+    const EntryTimes times = entry_times(box, line);
+    const Hit<T> hit = entry_hit(box, line, times, entry_time(box, line, times));
+    return {index, hit.t, hit.point, hit.normal};
+}
+
 /// The first hit so far among boxes that a line meets, or among the caller's primitives in them.
 template <Real T>
 struct FirstHit {

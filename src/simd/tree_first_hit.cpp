@@ -51,11 +51,23 @@ struct FirstHitVisitor : AlongLine<T, F> {
 };
 
 template <Real T>
-HWY_INLINE void offer_all(FirstHit<T>& first, const Node<T>& node, unsigned lanes) {
+HWY_NOINLINE void offer_all(FirstHit<T>& first, const Node<T>& node, unsigned lanes) {
     while (lanes != 0) {
         const unsigned lane = take_lowest(lanes);
         first.template offer<false>(node.child[lane], node.boxes.get(lane));
     }
+}
+
+template <Real T>
+HWY_NOINLINE std::optional<BoxHit<T>> first_of(FirstHit<T>& first, const Node<T>& node, unsigned lanes) {
+    offer_all(first, node, lanes);
+    return first.box_hit();
+}
+
+/// The same for one lane and no rival, which needs no loop.
+template <Real T>
+HWY_NOINLINE std::optional<BoxHit<T>> only_hit(const Line<T>& line, const Node<T>& node, unsigned lane) {
+    return hit_on(node.child[lane], node.boxes.get(lane), line);
 }
 
 /// Prunes by the Beam's own bounds on a time, and lets the boxes that may be first wait for their reported times. These
@@ -73,7 +85,7 @@ struct BeamVisitor : FirstHitVisitor<T, Beam<T>, false> {
             lowest_in(node, lanes, [&](auto slice) BOXEN_LANE_LAMBDA { return this->filter.late_key(slice); }));
         const unsigned rivals = waiting & lanes_up_to(node, waiting_keys, this->horizon);
         if (HWY_UNLIKELY(rivals != 0)) {
-            settle(this->first, *waiting_node, rivals);
+            offer_all(this->first, *waiting_node, rivals);
             this->end_at(this->first.best.t);
             this->ties_from = lowest_key(node, rivals, waiting_keys);
         }
@@ -81,17 +93,6 @@ struct BeamVisitor : FirstHitVisitor<T, Beam<T>, false> {
         waiting = lanes & lanes_up_to(node, keys, this->horizon);
         std::copy_n(keys, node_width, waiting_keys);
         return true;
-    }
-
-    HWY_NOINLINE static void settle(FirstHit<T>& first, const Node<T>& node, unsigned lanes) {
-        offer_all(first, node, lanes);
-    }
-
-    HWY_NOINLINE static std::optional<BoxHit<T>> finish(const FirstHit<T>& so_far, const Node<T>& node,
-                                                        unsigned lanes) {
-        FirstHit<T> first = so_far;  // a copy can stay in registers
-        offer_all(first, node, lanes);
-        return first.box_hit();
     }
 };
 
@@ -114,7 +115,9 @@ std::optional<BoxHit<T>> first_hit(const Node<T>* nodes, const Line<T>& line) {
     BeamVisitor<T> visitor{{AlongLine<T, Beam<T>>(beam), nodes, first}};
     traverse_near_first(nodes, visitor, habit);
     if (visitor.waiting_node == nullptr) return std::nullopt;
-    return visitor.finish(first, *visitor.waiting_node, visitor.waiting);
+    if (is_hit(first.best) || !std::has_single_bit(visitor.waiting))
+        return first_of(first, *visitor.waiting_node, visitor.waiting);
+    return only_hit(line, *visitor.waiting_node, take_lowest(visitor.waiting));
 }
 
 template <Real T>
