@@ -14,7 +14,7 @@ sanitizers   AddressSanitizer and UndefinedBehaviorSanitizer, built by Clang 19
 threads      ThreadSanitizer on concurrent queries
 no_tbb       without oneTBB, built by Clang 14
 subdirectory the static library inside an outside project that has -march=native
-aarch64      cross-compiled, and run on NEON under qemu-user; needs Debian, whose archive has arm64
+aarch64      cross-compiled, and run on NEON and SVE under qemu-user; needs Debian, whose archive has arm64
 highway      with conda-forge's Highway 1.4; needs micromamba
 fuzz         libFuzzer against the oracle
 quick        a small part of flags and of sanitizers, for CI
@@ -85,12 +85,15 @@ check_aarch64() {
     local root=$PWD/build/aarch64/root
     local libraries=$root/usr/lib/aarch64-linux-gnu
     [[ -d $libraries ]] || unpack_arm64 "$root" libhwy-dev libhwy1 libgmp-dev libgmp10 libgtest-dev libglm-dev
-    local qemu=(qemu-aarch64 -cpu cortex-a72 -L /usr/aarch64-linux-gnu -E "LD_LIBRARY_PATH=$libraries")
+    local qemu=(qemu-aarch64 -L /usr/aarch64-linux-gnu -E "LD_LIBRARY_PATH=$libraries")
     build aarch64 "-isystem $root/usr/include/aarch64-linux-gnu -Wno-psabi" -DBOXEN_WITH_TBB=OFF \
         -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
-        -DCMAKE_FIND_ROOT_PATH="$root" -DCMAKE_CROSSCOMPILING_EMULATOR="$(IFS=';' && echo "${qemu[*]}")"
+        -DCMAKE_FIND_ROOT_PATH="$root" -DCMAKE_CROSSCOMPILING_EMULATOR="$(IFS=';' && echo "${qemu[*]}");-cpu;cortex-a72"
     # An emulated program cannot start itself anew, as the tests of BOXEN_SIMD_TARGET do.
     run_tests aarch64 --exclude-regex '^SimdTargetTest'
+    # SVE is slow to emulate, so only the kernels are run on it.
+    "${qemu[@]}" -cpu max,sve-default-vector-length=32 build/aarch64/tests/library/boxen_library_test --gtest_brief=1 \
+        --gtest_filter='BoundsBatchTest*:*.Answers*:*.Finds*:*.PairsAsA*:*.ReportsTheSame*'
 }
 
 check_highway() {
