@@ -45,8 +45,12 @@ class Entry:
         return self.rounds[-1].get(counter)
 
     @property
+    def times(self) -> list[float]:
+        return [run["real_time"] / run["items"] for run in self.rounds]
+
+    @property
     def nanoseconds(self) -> float:
-        return float(median(run["real_time"] / run["items"] for run in self.rounds))
+        return median(self.times)
 
     def __str__(self) -> str:
         if self["figure"] is None:
@@ -69,7 +73,8 @@ class Comparison:
 
     @property
     def speed_up(self) -> float:
-        return self.peer.nanoseconds / self.subject.nanoseconds
+        """Taken round by round, so that both sides meet the machine in the same state."""
+        return median(theirs / ours for theirs, ours in zip(self.peer.times, self.subject.times, strict=True))
 
     def cells(self) -> list[str]:
         target = self.peer["target"]
@@ -148,7 +153,7 @@ def side_by_side_tables(rows: Rows) -> list[str]:
 
 def markdown(groups: dict[str, Rows], machine: str) -> str:
     parts = [
-        f"{machine}. Medians of interleaved rounds, in `float` on one thread unless a row says otherwise.",
+        f"{machine}. In `float` on one thread unless a row says otherwise. Times and ratios are medians of rounds.",
         'A "tie" is within 10% of its target. "Differ" counts the queries answered otherwise than by boxen.',
     ]
     for group, rows in groups.items():
@@ -205,13 +210,13 @@ def chart(groups: dict[str, Rows], machine: str) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path, help="the file that boxen_bench wrote for --benchmark_out")
+    parser.add_argument("results", type=Path, nargs="+", help="files from --benchmark_out; their rounds are pooled")
     parser.add_argument("--save", type=Path, metavar="DIR", help="also write benchmark.md and benchmark.svg there")
     args = parser.parse_args()
 
-    results = json.loads(args.results.read_text(encoding="utf-8"))
-    machine = "{cpu}, {simd_target}, {compiler}".format_map({"cpu": "Unnamed CPU", **results["context"]})
-    groups = read_groups(results["benchmarks"])
+    results = [json.loads(path.read_text(encoding="utf-8")) for path in args.results]
+    machine = "{cpu}, {simd_target}, {compiler}".format_map({"cpu": "Unnamed CPU", **results[0]["context"]})
+    groups = read_groups([run for result in results for run in result["benchmarks"]])
     tables = markdown(groups, machine)
     print(tables, end="")
     if args.save:
