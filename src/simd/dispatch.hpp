@@ -31,10 +31,10 @@ const hwy::ChosenTarget& chosen_target();
     }
 
 /// Ends that unit, once.
-#define BOXEN_EXPORT_KERNELS(Kernels)                 \
-    namespace boxen::detail {                         \
-    HWY_EXPORT(table_of_##Kernels);                   \
-    void look_up(const KernelPair<Kernels>*& table) { \
-        table = BOXEN_DISPATCH(table_of_##Kernels)(); \
-    }                                                 \
+#define BOXEN_EXPORT_KERNELS(Kernels)                                \
+    namespace boxen::detail {                                        \
+    HWY_EXPORT(table_of_##Kernels);                                  \
+    const KernelPair<Kernels>* look_up(const KernelPair<Kernels>*) { \
+        return BOXEN_DISPATCH(table_of_##Kernels)();                 \
+    }                                                                \
     }

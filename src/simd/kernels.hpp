@@ -64,29 +64,25 @@ struct MeshKernels {
 template <template <class> class Kernels>
 using KernelPair = std::pair<Kernels<float>, Kernels<double>>;
 
-/// Defined by BOXEN_EXPORT_KERNELS.
-void look_up(const KernelPair<ScanKernels>*& table);
-void look_up(const KernelPair<BoundsKernels>*& table);
-void look_up(const KernelPair<TreeKernels>*& table);
-void look_up(const KernelPair<FirstHitKernels>*& table);
-void look_up(const KernelPair<MeshKernels>*& table);
+/// Defined by BOXEN_EXPORT_KERNELS. The argument only picks the overload.
+const KernelPair<ScanKernels>* look_up(const KernelPair<ScanKernels>*);
+const KernelPair<BoundsKernels>* look_up(const KernelPair<BoundsKernels>*);
+const KernelPair<TreeKernels>* look_up(const KernelPair<TreeKernels>*);
+const KernelPair<FirstHitKernels>* look_up(const KernelPair<FirstHitKernels>*);
+const KernelPair<MeshKernels>* look_up(const KernelPair<MeshKernels>*);
 
 /// Null until first used.
 template <template <class> class Kernels>
 inline std::atomic<const KernelPair<Kernels>*> chosen_table = nullptr;
 
-template <template <class> class Kernels>
-BOXEN_OUTLINED const KernelPair<Kernels>* choose_table() {
-    const KernelPair<Kernels>* table = nullptr;
-    look_up(table);
-    return chosen_table<Kernels> = table;
-}
-
 /// The kernels for the chosen instruction set.
 template <template <class> class Kernels, Real T>
 BOXEN_HOT const Kernels<T>& kernels() {
-    const KernelPair<Kernels>* const table = chosen_table<Kernels>.load(std::memory_order_relaxed);
-    return std::get<Kernels<T>>(*(table != nullptr ? table : choose_table<Kernels>()));
+    const KernelPair<Kernels>* table = chosen_table<Kernels>.load(std::memory_order_relaxed);
+    if (table == nullptr) [[unlikely]] {
+        chosen_table<Kernels> = table = look_up(table);
+    }
+    return std::get<Kernels<T>>(*table);
 }
 
 inline void forget_chosen_tables() noexcept {

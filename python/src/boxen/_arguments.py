@@ -78,7 +78,7 @@ def stored_array(value: ArrayLike, name: str, *shapes: ArrayShape) -> Reals:
 
 
 def box_array(value: ArrayLike, name: str, dtype: Precision) -> Reals:
-    """ArrayShape (n, 6). Boxes round outward to float32."""
+    """Shape (n, 6). Boxes round outward to float32."""
     shapes: tuple[ArrayShape, ...] = (("n", 2, 3), ("n", 6))
     boxes = real_array(value, name, *shapes) if dtype == FLOAT64 else stored_array(value, name, *shapes)
     return (boxes if boxes.dtype == dtype else _native.rounded_outward(boxes)).reshape(-1, 6)

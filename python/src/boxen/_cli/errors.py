@@ -8,7 +8,7 @@ class CommandError(Exception):
 
 
 class UsageError(CommandError):
-    """A command line that is wrong whatever the files hold."""
+    """A wrong command line, whatever the files hold."""
 
 
 def printable(text: str) -> str:
