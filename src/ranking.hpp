@@ -39,8 +39,7 @@ BOXEN_HOT bool is_hit(const ItemHit<T>& hit) noexcept {
 /// For a box that the line meets.
 template <Real T>
 BOXEN_HOT BoxHit<T> hit_on(Index index, const Box<T>& box, const Line<T>& line) noexcept {
-    const EntryTimes times = entry_times(box, line);
-    const Hit<T> hit = entry_hit(box, line, times, entry_time(box, line, times));
+    const Hit<T> hit = entry_hit(box, line);
     return {index, hit.t, hit.point, hit.normal};
 }
 

@@ -119,16 +119,6 @@ TYPED_TEST(BoxTreeTest, SurvivesRaysAlongTheFacesOfALattice) {
     });
 }
 
-template <class T>
-std::optional<BoxHit<T>> plain_first_hit(const Boxes<T>& boxes, const Ray<T>& ray) {
-    std::optional<BoxHit<T>> first;
-    for (Index i = 0; i < boxes.size(); ++i) {
-        const auto hit = entrance(boxes[i], ray);
-        if (hit && (!first || hit->t < first->t)) first = BoxHit<T>{i, hit->t, hit->point, hit->normal};
-    }
-    return first;
-}
-
 // A thread whose rays go alike walks the tree in another way, so each ray is cast a number of times.
 TYPED_TEST(BoxTreeTest, FindsTheFirstOfFacesAFewUlpApartHoweverOftenAsked) {
     using T = TypeParam;

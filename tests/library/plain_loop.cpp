@@ -222,6 +222,11 @@ void expect_whole(const Container& container, const Boxes<T>& boxes) {
 }
 
 template <class T>
+std::optional<BoxHit<T>> plain_first_hit(const Boxes<T>& boxes, const Ray<T>& ray) {
+    return first_of(plain_hits(boxes, ray), false);
+}
+
+template <class T>
 Pairs plain_pairs(const Boxes<T>& a, const Boxes<T>* b) {
     const Boxes<T>& others = b != nullptr ? *b : a;
     Pairs pairs;
@@ -243,6 +248,8 @@ template void expect_whole(const BoxArrayf&, const Boxes<float>&);
 template void expect_whole(const BoxArrayd&, const Boxes<double>&);
 template void expect_whole(const BoxTreef&, const Boxes<float>&);
 template void expect_whole(const BoxTreed&, const Boxes<double>&);
+template std::optional<BoxHit<float>> plain_first_hit(const Boxes<float>&, const Rayf&);
+template std::optional<BoxHit<double>> plain_first_hit(const Boxes<double>&, const Rayd&);
 template Pairs plain_pairs(const Boxes<float>&, const Boxes<float>*);
 template Pairs plain_pairs(const Boxes<double>&, const Boxes<double>*);
 

@@ -57,6 +57,9 @@ void expect_plain_answers(const Container& container, const Boxes<T>& boxes, Gen
     for (int i = 0; i < probes; ++i) expect_plain_answers(container, boxes, make_probe(generator, boxes));
 }
 
+template <class T>
+std::optional<BoxHit<T>> plain_first_hit(const Boxes<T>& boxes, const Ray<T>& ray);
+
 /// The (i, j) for which a[i] intersects b[j], sorted; only those with i < j if `b` is null, and stands for `a`.
 template <class T>
 Pairs plain_pairs(const Boxes<T>& a, const Boxes<T>* b = nullptr);

@@ -44,9 +44,7 @@ template <Real T, detail::LineOf<T> Shape>
 template <Real T, detail::LineOf<T> Shape>
 [[nodiscard]] std::optional<Hit<T>> entrance(const Box<T>& box, const Shape& line) noexcept {
     if (!intersects(box, line)) return std::nullopt;
-    const detail::Line<T> exact = detail::as_line(line);
-    const detail::EntryTimes times = detail::entry_times(box, exact);
-    return detail::entry_hit(box, exact, times, detail::entry_time(box, exact, times));
+    return detail::entry_hit(box, detail::as_line(line));
 }
 
 /// The first point on one of the six faces, also from inside. An infinite bound has no face.

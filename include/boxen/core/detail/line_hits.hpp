@@ -118,6 +118,12 @@ BOXEN_HOT Hit<T> entry_hit(const Box<T>& box, const Line<T>& line, const EntryTi
     return general_entry_hit(box, line, t);
 }
 
+template <Real T>
+BOXEN_HOT Hit<T> entry_hit(const Box<T>& box, const Line<T>& line) noexcept {
+    const EntryTimes times = entry_times(box, line);
+    return entry_hit(box, line, times, entry_time(box, line, times));
+}
+
 /// The first point on a face, for a line that meets the box.
 template <Real T>
 std::optional<Hit<T>> first_on_surface(const Box<T>& box, const Line<T>& line) noexcept {
