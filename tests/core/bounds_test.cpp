@@ -14,6 +14,14 @@ struct Crate {
     [[nodiscard]] Boxf bounds() const { return Boxf::from_center_size({x, 0, 0}, 2); }
 };
 
+/// It looks like a point too.
+struct Ball {
+    float x = 0;
+    float y = 0;
+    float z = 0;
+    [[nodiscard]] Boxf bounds() const { return Boxf::from_center_size({x, y, z}, 2); }
+};
+
 struct Pole {
     double height = 0;
 };
@@ -58,6 +66,10 @@ TEST_FLOAT_AND_DOUBLE(Bounds, OfACallback) {
     const auto get = [](std::size_t i) { return points<T>[i]; };
     EXPECT_EQ(bounds_of(3U, get), around_first_three<T>);
     EXPECT_TRUE(bounds_of(0U, get).is_empty());
+    const std::array<Vec3<T>, 3> one_finite{{{infinity<T>, 50, 50}, {1, 1, 1}, {50, 50, not_a_number<T>}}};
+    EXPECT_EQ(bounds_of(3U, [&](std::size_t i) { return one_finite[i]; }), (Box<T>{{1, 1, 1}, {1, 1, 1}}));
+    const std::array<Box<T>, 2> one_empty{{{{9, 0, 0}, {8, 50, 50}}, unit_box<T>}};
+    EXPECT_EQ(bounds_of(2U, [&](std::size_t i) { return one_empty[i]; }), unit_box<T>);
 }
 
 TEST_FLOAT_AND_DOUBLE(Bounds, OfIndexedPointsSkipNegativeIndices) {
@@ -93,6 +105,7 @@ TEST_FLOAT_AND_DOUBLE(Bounds, OfRangesOfShapes) {
 TEST(Bounds, OfTheCallersTypes) {
     EXPECT_EQ(bounds_of(Crate{}), centered_box<float>);
     EXPECT_EQ(bounds_of(std::vector<Crate>{{0}, {5}}), (Boxf{{-1, -1, -1}, {6, 1, 1}}));
+    EXPECT_EQ(bounds_of(std::vector<Ball>{{0, 0, 0}, {5, 0, 0}}), (Boxf{{-1, -1, -1}, {6, 1, 1}}));
     EXPECT_EQ(bounds_of(std::vector<Pole>{{2}, {3}}), (Boxd{{0, 0, 0}, {0, 0, 3}}));
     EXPECT_EQ(bounds_of(std::vector<glm::vec3>{{0, 1, 0}, {1, 0, 1}}), unit_box<float>);
     EXPECT_EQ(bounds_of(std::vector<std::array<double, 3>>{{0.1, 1, 0}}), Boxd::from_point({0.1, 1, 0}));

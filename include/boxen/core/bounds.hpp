@@ -25,7 +25,10 @@ template <class X>
 concept HasBoundsMember = AnyBox<decltype(std::declval<const X&>().bounds())>;
 
 template <class X>
-concept PlainlyBounded = HasBoundsTraits<X> || HasBoundsMember<X> || AnyBox<X> || PointLike<X>;
+concept KnowsItsBounds = HasBoundsTraits<X> || HasBoundsMember<X> || AnyBox<X>;
+
+template <class X>
+concept PlainlyBounded = KnowsItsBounds<X> || PointLike<X>;
 
 template <class V>
 struct Coordinate {
@@ -85,27 +88,33 @@ concept RangeToMerge = BoundedRange<Range> && !PlainlyBounded<std::remove_cvref_
 
 inline namespace BOXEN_ABI {
 
-/// The bounds of a point's image, in the wider of the two types.
+/// A point's image, in the wider of the two types.
 template <PointLike V, Real T>
-auto image_bounds(const V& point, const Mat4<T>& matrix) {
+auto image_of(const V& point, const Mat4<T>& matrix) {
     using Wide = std::common_type_t<RealFor<V>, T>;
     if constexpr (std::same_as<Wide, T>) {
-        return Box<T>::from_point(transformed(Vec3<T>::from(point), matrix));
+        return transformed(Vec3<T>::from(point), matrix);
     } else {
         Mat4<Wide> wide;
         for (int i = 0; i < 16; ++i) wide(i / 4, i % 4) = matrix(i / 4, i % 4);
-        return image_bounds(point, wide);
+        return detail::image_of(point, wide);
     }
 }
 
-/// Merges box_of(element) over a range.
-template <class Range, class BoxOf>
-constexpr auto merge_all(Range& range, const BoxOf& box_of) {
-    decltype(box_of(*std::begin(range))) box;
-    for (const auto& element : range) {
-        // Box{} is neutral as it stands, so only the other box needs a check.
-        if (const auto other = box_of(element); !other.is_empty()) box = spanning(box, other);
+/// box.merge(bounds_of(x)) for a box that began as Box{}. That is neutral as it stands, so only x needs a check.
+template <Real T, Bounded X>
+BOXEN_HOT constexpr void gather(Box<T>& box, const X& x) {
+    if constexpr (PointLike<X> && !KnowsItsBounds<X>) {
+        if (const auto point = Vec3<T>::from(x); is_valid(point)) box = spanning(box, Box<T>{point, point});
+    } else {
+        if (const auto other = bounds_of(x); !other.is_empty()) box = spanning(box, other);
     }
+}
+
+template <class Range>
+constexpr auto merge_all(Range& range) {
+    BoxFor<ElementOf<Range>> box;
+    for (const auto& element : range) detail::gather(box, element);
     return box;
 }
 
@@ -124,12 +133,14 @@ constexpr decltype(auto) point_at(Points& points, I index) {
     }
 }
 
-template <class Indices, class Points, class BoxOf>
-constexpr auto merge_indexed(Indices& indices, Points& points, const BoxOf& box_of) {
-    return merge_all(indices, [&](std::integral auto index) {
-        using Result = decltype(box_of(point_at(points, index)));
-        return std::cmp_less(+index, 0) ? Result{} : box_of(point_at(points, index));
-    });
+/// The bounds of get(index) over the indices that are not negative.
+template <class Indices, class Get>
+constexpr auto merge_indexed(Indices& indices, const Get& get) {
+    decltype(bounds_of(get(*std::begin(indices)))) box;
+    for (const std::integral auto index : indices) {
+        if (std::cmp_greater_equal(+index, 0)) detail::gather(box, get(index));
+    }
+    return box;
 }
 
 }  // namespace BOXEN_ABI
@@ -140,25 +151,27 @@ inline namespace BOXEN_ABI {
 /// The smallest box around a range of Bounded things. Points that are not finite are skipped.
 template <detail::RangeToMerge Range>
 [[nodiscard]] constexpr auto bounds_of(Range&& range) {
-    return detail::merge_all(range, [](const auto& x) { return bounds_of(x); });
+    return detail::merge_all(range);
 }
 
 template <Bounded X>
 [[nodiscard]] constexpr auto bounds_of(std::initializer_list<X> list) {
-    return detail::merge_all(list, [](const X& x) { return bounds_of(x); });
+    return detail::merge_all(list);
 }
 
 /// The bounds of transformed(point, matrix) over a range of points. Images that are not finite are skipped.
 template <detail::PointRange Range, Real T>
 [[nodiscard]] auto bounds_of(Range&& points, const Mat4<T>& matrix) {
-    return detail::merge_all(points, [&](const auto& point) { return detail::image_bounds(point, matrix); });
+    decltype(bounds_of(detail::image_of(*std::begin(points), matrix))) box;
+    for (const auto& point : points) detail::gather(box, detail::image_of(point, matrix));
+    return box;
 }
 
 /// The bounds of get(0) to get(count - 1).
 template <std::integral Count, std::invocable<Count> Get>
 [[nodiscard]] constexpr auto bounds_of(Count count, Get&& get) {
     decltype(bounds_of(get(count))) box;
-    for (Count i = 0; i < count; ++i) box.merge(bounds_of(get(i)));
+    for (Count i = 0; i < count; ++i) detail::gather(box, get(i));
     return box;
 }
 
@@ -166,13 +179,14 @@ template <std::integral Count, std::invocable<Count> Get>
 /// past its size throws std::out_of_range.
 template <class Indices = std::initializer_list<int>, class Points>
 [[nodiscard]] constexpr auto bounds_of_indexed(Indices&& indices, Points&& points) {
-    return detail::merge_indexed(indices, points, [](const auto& x) { return bounds_of(x); });
+    return detail::merge_indexed(indices,
+                                 [&](auto index) -> decltype(auto) { return detail::point_at(points, index); });
 }
 
 template <class Indices = std::initializer_list<int>, class Points, Real T>
 [[nodiscard]] auto bounds_of_indexed(Indices&& indices, Points&& points, const Mat4<T>& matrix) {
-    return detail::merge_indexed(indices, points,
-                                 [&](const auto& point) { return detail::image_bounds(point, matrix); });
+    return detail::merge_indexed(indices,
+                                 [&](auto index) { return detail::image_of(detail::point_at(points, index), matrix); });
 }
 
 }  // namespace BOXEN_ABI

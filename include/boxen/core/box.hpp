@@ -150,27 +150,31 @@ struct Box {
     }
 
     /// The smallest box that holds both. An empty box, or a point that is not finite, adds nothing.
-    [[nodiscard]] BOXEN_INLINE constexpr Box merged(const Box& other) const noexcept {
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOT constexpr Box merged(const Box& other) const noexcept {
         if (other.is_empty()) return canonical();
         if (is_empty()) return other;
         return detail::spanning(*this, other);
     }
-    [[nodiscard]] BOXEN_INLINE constexpr Box merged(const Vec3<T>& point) const noexcept {
-        return merged(from_point(point));
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOT constexpr Box merged(const Vec3<T>& point) const noexcept {
+        if (!is_valid(point)) return canonical();
+        if (is_empty()) return {point, point};
+        return detail::spanning(*this, Box{point, point});
     }
-    [[nodiscard]] BOXEN_INLINE constexpr Box merged(const detail::Triple<T>& point) const noexcept {
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOT constexpr Box merged(const detail::Triple<T>& point) const noexcept {
         return merged(Vec3<T>::from(point));
     }
 
     BOXEN_INLINE constexpr Box& expand(const Vec3<T>& margin) noexcept { return *this = expanded(margin); }
     BOXEN_INLINE constexpr Box& expand(T margin) noexcept { return *this = expanded(margin); }
     BOXEN_INLINE constexpr Box& translate(const Vec3<T>& offset) noexcept { return *this = translated(offset); }
-    BOXEN_INLINE constexpr Box& merge(const Box& other) noexcept { return *this = merged(other); }
-    BOXEN_INLINE constexpr Box& merge(const Vec3<T>& point) noexcept { return *this = merged(point); }
-    BOXEN_INLINE constexpr Box& merge(const detail::Triple<T>& point) noexcept { return *this = merged(point); }
+    BOXEN_INLINE BOXEN_HOT constexpr Box& merge(const Box& other) noexcept { return *this = merged(other); }
+    BOXEN_INLINE BOXEN_HOT constexpr Box& merge(const Vec3<T>& point) noexcept { return *this = merged(point); }
+    BOXEN_INLINE BOXEN_HOT constexpr Box& merge(const detail::Triple<T>& point) noexcept {
+        return *this = merged(point);
+    }
 
 private:
-    [[nodiscard]] BOXEN_INLINE constexpr Box canonical() const noexcept { return is_empty() ? Box{} : *this; }
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOT constexpr Box canonical() const noexcept { return is_empty() ? Box{} : *this; }
 
     BOXEN_INLINE constexpr void require_points(const char* message) const {
         if (is_empty()) detail::fail<std::domain_error>(message);
