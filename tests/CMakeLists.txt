@@ -17,6 +17,7 @@ set(BOXEN_STRICT_ARITHMETIC -O1 -fno-fast-math -ffp-contract=off)
 add_subdirectory(support)
 add_subdirectory(core)
 add_subdirectory(flags)
+add_subdirectory(release)
 
 if(TARGET boxen::boxen)
     add_subdirectory(library)
