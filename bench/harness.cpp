@@ -8,6 +8,8 @@
 #include <optional>
 #include <sstream>
 
+#include "peers/embree.hpp"
+
 namespace boxen::bench {
 namespace {
 
@@ -111,6 +113,7 @@ int run(int argc, char** argv, const char* simd_target) {
     benchmark::Initialize(&argc, argv);
     if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
     benchmark::AddCustomContext("simd_target", simd_target);
+    if (peers::embree_is_held_to_avx2()) benchmark::AddCustomContext("embree_isa", "AVX2");
     benchmark::AddCustomContext("compiler", BOXEN_BENCH_COMPILER);
     // The console's preamble warns of Debian's debug build of Google Benchmark, which runs between passes only.
     std::ostringstream preamble;

@@ -13,8 +13,6 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-TIE = 1.1  # Times closer than this are within the noise of a shared machine.
-
 TITLES = {
     "single": "One test in a plain loop over 4,096 boxes",
     "mask": "BoxArray, 4,096 boxes",
@@ -78,7 +76,7 @@ class Comparison:
 
     def cells(self) -> list[str]:
         target = self.peer["target"]
-        verdict = "met" if self.speed_up >= target else "tie" if self.speed_up * TIE >= target else "**not met**"
+        verdict = "met" if self.speed_up >= target else "**not met**"
         if target < 1:
             ratio, goal = f"{1 / self.speed_up:.2f}x the cost", f"at most {1 / target:.3g}x"
         else:
@@ -154,7 +152,7 @@ def side_by_side_tables(rows: Rows) -> list[str]:
 def markdown(groups: dict[str, Rows], machine: str) -> str:
     parts = [
         f"{machine}. In `float` on one thread unless a row says otherwise. Times and ratios are medians of rounds.",
-        'A "tie" is within 10% of its target. "Differ" counts the queries answered otherwise than by boxen.',
+        'A ratio is to the fastest peer with its target. "Differ" counts the queries answered otherwise than by boxen.',
     ]
     for group, rows in groups.items():
         has_targets = any(comparisons(entries) for entries in rows.values())
@@ -172,11 +170,11 @@ def chart(groups: dict[str, Rows], machine: str) -> str:
         for comparison in comparisons(entries)
         if not comparison.peer.name.startswith("boxen")
     ]
-    top, pitch, width = 84, 20, 900
+    top, pitch, width = 84, 20, 980
     bottom = top + pitch * len(bars)
 
     def x(ratio: float) -> int:
-        return round(490 + 70 * math.log2(min(max(ratio, 0.25), 32)))
+        return round(550 + 70 * math.log2(min(max(ratio, 0.25), 32)))
 
     def text(left: int, y: int, words: str, style: str = "") -> str:
         return f'<text x="{left}" y="{y}" {style}>{escape(words)}</text>'
@@ -186,7 +184,7 @@ def chart(groups: dict[str, Rows], machine: str) -> str:
 
     shapes = [
         '<rect width="100%" height="100%" fill="white"/>',
-        text(16, 26, "How many times as fast boxen is as each peer", 'font-size="17" font-weight="bold"'),
+        text(16, 26, "How many times as fast boxen is as the fastest peer", 'font-size="17" font-weight="bold"'),
         text(16, 46, f"{machine}. A tick marks the target; an orange bar falls short of it.", 'fill="#666"'),
     ]
     for ratio in (0.25, 0.5, 1, 2, 4, 8, 16, 32):
@@ -198,7 +196,7 @@ def chart(groups: dict[str, Rows], machine: str) -> str:
         colour = "#2f7fc1" if ratio >= target else "#e08a2e"
         shapes += [
             text(16, y + 14, row),
-            text(210, y + 14, comparison.peer.name, 'fill="#666"'),
+            text(220, y + 14, comparison.peer.name, 'fill="#666"'),
             f'<rect x="{left}" y="{y + 4}" width="{max(right - left, 1)}" height="12" fill="{colour}"/>',
             line(x(target), y + 2, y + 18, "black", 2),
             text(width - 12, y + 14, f"{ratio:.2f}x", 'text-anchor="end"'),
@@ -215,7 +213,10 @@ def main() -> None:
     args = parser.parse_args()
 
     results = [json.loads(path.read_text(encoding="utf-8")) for path in args.results]
-    machine = "{cpu}, {simd_target}, {compiler}".format_map({"cpu": "Unnamed CPU", **results[0]["context"]})
+    context = {"cpu": "Unnamed CPU", **results[0]["context"]}
+    machine = "{cpu}, {simd_target}, {compiler}".format_map(context)
+    if "embree_isa" in context:
+        machine += f", Embree held to {context['embree_isa']}"
     groups = read_groups([run for result in results for run in result["benchmarks"]])
     tables = markdown(groups, machine)
     print(tables, end="")

@@ -1,6 +1,8 @@
 // The groups of rows, and the kinds of work that several of them share.
 #pragma once
 
+#include <boxen/mesh.hpp>
+
 #include <memory>
 #include <optional>
 #include <span>
@@ -15,11 +17,17 @@ void add_scan_rows();
 void add_wrong_answer_rows();
 void add_tree_rows();
 void add_mesh_rows();
+void add_ray_rows();
 
 /// For a t or a distance in float, which a peer rounds otherwise than boxen.
 constexpr Rules distances{.tolerance = 1e-3};
 /// For passes of a second or so.
 constexpr Rules long_passes{.rounds = 3};
+
+template <class T = float>
+Mesh<T> boxen_mesh(const std::string& data, unsigned threads = 1) {
+    return Mesh<T>(mesh_named(data).vertices, mesh_named(data).faces, threads);
+}
 
 /// Boxen's side of a pass, with one answer for each query.
 template <class Query, class Answer>
@@ -47,8 +55,8 @@ Work first_hit_each(Scene scene, std::vector<Ray<T>> rays) {
 }
 
 /// One call of first_hits for all the rays.
-template <class Scene>
-Work first_hits_at_once(Scene scene, Rays rays, unsigned threads) {
+template <class Scene, class T>
+Work first_hits_at_once(Scene scene, std::vector<Ray<T>> rays, unsigned threads) {
     const auto hits = std::make_shared<std::vector<decltype(scene.first_hit(rays[0]))>>(rays.size());
     return {hits->size(), hits->size(),
             [scene = std::move(scene), rays = std::move(rays), hits, threads](double*) {

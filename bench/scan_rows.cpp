@@ -103,18 +103,21 @@ void add_single_rows() {
     add_row("single/ray", "test",
             {loop_of("boxen", random_ray_scan, prepared_loop<PreparedRay<float>>),
              loop_of("Bullet", random_ray_scan, peers::bullet_ray_loop, times_as_fast(2)),
-             loop_of("Imath", random_ray_scan, peers::imath_ray_loop),
+             loop_of("Imath", random_ray_scan, peers::imath_ray_loop, times_as_fast(2)),
+             loop_of("branch-free loop", random_ray_scan, peers::branch_free_ray_loop, times_as_fast(2)),
              loop_of("boxen, unprepared", random_ray_scan, boxen_loop<Rayf>)});
     add_row("single/box", "test",
             {loop_of("boxen", random_scan<query_boxes>, boxen_loop<Boxf>),
              loop_of("Eigen", random_scan<query_boxes>, peers::eigen_box_loop, as_fast),
-             loop_of("branch-free loop", random_scan<query_boxes>, peers::branch_free_box_loop)});
+             loop_of("branch-free loop", random_scan<query_boxes>, peers::branch_free_box_loop, as_fast)});
     add_row("single/sphere", "test",
             {loop_of("boxen", random_scan<query_spheres>, boxen_loop<Spheref>),
-             loop_of("Imath", random_scan<query_spheres>, peers::imath_sphere_loop, as_fast)});
+             loop_of("Imath", random_scan<query_spheres>, peers::imath_sphere_loop, as_fast),
+             loop_of("branch-free loop", random_scan<query_spheres>, peers::branch_free_sphere_loop, as_fast)});
     add_row("single/frustum", "test",
             {loop_of("boxen", random_scan<query_frusta>, boxen_loop<Frustumf>),
-             loop_of("cglm", random_scan<query_frusta>, peers::cglm_frustum_loop, as_fast)});
+             loop_of("cglm", random_scan<query_frusta>, peers::cglm_frustum_loop, as_fast),
+             loop_of("branch-free loop", random_scan<query_frusta>, peers::branch_free_frustum_loop, as_fast)});
     add_row("single/triangle", "test",
             {loop_of("boxen", random_scan<query_triangles>, boxen_loop<Trianglef>),
              loop_of("Bullet", random_scan<query_triangles>, peers::bullet_triangle_loop, as_fast)});
@@ -125,6 +128,8 @@ void add_ray_mask_row(const std::string& data, MakeScan<Rayf> make, double most_
     add_row("mask/ray/" + data, "box",
             {mask_of(make),
              loop_of("Bullet", make, peers::bullet_ray_loop, against_loop),
+             loop_of("Imath", make, peers::imath_ray_loop, against_loop),
+             loop_of("branch-free loop", make, peers::branch_free_ray_loop, against_loop),
              {"inexact vector slabs", slab, at_most_times_the_cost(most_cost)},
              loop_of("boxen, plain loop", make, prepared_loop<PreparedRay<float>>)});
 }
@@ -148,13 +153,15 @@ void add_mask_rows() {
     add_row("mask/box", "box",
             {mask_of(random_scan<query_boxes>),
              loop_of("Eigen", random_scan<query_boxes>, peers::eigen_box_loop, against_loop),
-             loop_of("branch-free loop", random_scan<query_boxes>, peers::branch_free_box_loop)});
+             loop_of("branch-free loop", random_scan<query_boxes>, peers::branch_free_box_loop, against_loop)});
     add_row("mask/sphere", "box",
             {mask_of(random_scan<query_spheres>),
-             loop_of("Imath", random_scan<query_spheres>, peers::imath_sphere_loop, against_loop)});
-    add_row(
-        "mask/cull", "box",
-        {{"boxen", boxen_cull}, loop_of("cglm", random_scan<query_frusta>, peers::cglm_frustum_loop, against_loop)});
+             loop_of("Imath", random_scan<query_spheres>, peers::imath_sphere_loop, against_loop),
+             loop_of("branch-free loop", random_scan<query_spheres>, peers::branch_free_sphere_loop, against_loop)});
+    add_row("mask/cull", "box",
+            {{"boxen", boxen_cull},
+             loop_of("cglm", random_scan<query_frusta>, peers::cglm_frustum_loop, against_loop),
+             loop_of("branch-free loop", random_scan<query_frusta>, peers::branch_free_frustum_loop, against_loop)});
     add_row("mask/triangle", "box",
             {mask_of(random_scan<query_triangles>),
              loop_of("Bullet", random_scan<query_triangles>, peers::bullet_triangle_loop)});

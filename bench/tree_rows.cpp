@@ -3,13 +3,14 @@
 
 #include <map>
 
+#include "peers/embree.hpp"
 #include "rows.hpp"
 
 namespace boxen::bench {
 namespace {
 
 using Tree = BoxTree<float>;
-using peers::Casting;
+using peers::Quality;
 
 constexpr std::size_t query_count = 1 << 16;
 constexpr std::size_t moving_count = 100'000;
@@ -56,31 +57,6 @@ struct Query {
 constexpr std::array<Query, 3> query_kinds{
     {{"first_hit", random_ray_queries}, {"box", box_queries}, {"nearest", nearest_queries}}};
 
-Work embree_first_hits(const Boxes& boxes, const Rays& rays, Casting casting = Casting::single) {
-    return peer_answers(rays,
-                        [&](const auto& all) { return peers::embree_tree_first_hits(plain(boxes), all, casting); });
-}
-
-void add_first_hit_rows(const std::string& data, const std::string& kind) {
-    const auto rays = [=] { return rays_named(kind, bounds_of(boxes_named(data))); };
-    const auto single = [=] { return first_hit_each(Tree(boxes_named(data)), rays()); };
-    const auto batch = [=](unsigned threads) { return first_hits_at_once(Tree(boxes_named(data)), rays(), threads); };
-    const auto embree = [=](Casting casting) {
-        return [=] { return embree_first_hits(boxes_named(data), rays(), casting); };
-    };
-
-    std::vector<Contestant> contestants{{"boxen", single},
-                                        {"Embree", embree(Casting::single), times_as_fast(1.5)},
-                                        {"boxen, first_hits", [=] { return batch(1); }}};
-    if (kind == "camera") contestants.push_back({"Embree, packets of 16", embree(Casting::packets_of_16)});
-    const std::string name = "tree/first_hit/" + data + "/" + kind;
-    add_row(name, "ray", contestants, distances);
-    add_double_row(
-        name, "ray", [=] { return first_hit_each(BoxTree<double>(widened(boxes_named(data))), widened(rays())); },
-        single, distances);
-    if (kind == "random") add_thread_row("tree/first_hits/" + data, "ray", batch);
-}
-
 // The target is set by the best of Embree and Boost's two node sizes.
 template <class MakeQueries, class Embree, class Boost>
 void add_query_row(const Query& query, const std::string& data, MakeQueries make_queries, Embree embree, Boost boost,
@@ -102,16 +78,16 @@ void add_query_row(const Query& query, const std::string& data, MakeQueries make
 }
 
 void add_still_rows(const std::string& data) {
-    const auto peer = [=](peers::Pass (*make_pass)(const peers::Boxes&), std::size_t answers) {
-        return [=] { return Work{1, answers, make_pass(plain(boxes_named(data)))}; };
+    const auto peer = [=](auto make_pass, std::size_t answers, auto... options) {
+        return [=] { return Work{1, answers, make_pass(plain(boxes_named(data)), options...)}; };
     };
+    const Target twice = times_as_fast(2);
     add_row("tree/build/" + data, "build",
             {{"boxen", [=] { return build(boxes_named(data)); }},
-             {"Embree", peer(peers::embree_tree_build, 0), times_as_fast(2)}});
+             {"Embree, low quality", peer(peers::embree_tree_build, 0, Quality::low), twice},
+             {"Embree, medium quality", peer(peers::embree_tree_build, 0, Quality::medium), twice}});
     add_thread_row("tree/build/" + data, "build", [=](unsigned threads) { return build(boxes_named(data), threads); });
 
-    add_first_hit_rows(data, "camera");
-    add_first_hit_rows(data, "random");
     add_query_row({"box", box_queries}, data, [](const Boxes& stored) { return boxes_like(stored, query_count); },
                   peers::embree_box_queries, peers::boost_box_queries, {});
     add_query_row(
@@ -121,9 +97,10 @@ void add_still_rows(const std::string& data) {
 
     add_row("tree/pairs/" + data, "search, build included",
             {{"boxen", [=] { return pairs_with_build(boxes_named(data)); }},
-             {"Embree", peer(peers::embree_pairs, 2), times_as_fast(2)},
-             {"CGAL", peer(peers::cgal_pairs, 2)},
-             {"FCL", peer(peers::fcl_pairs, 2)}},
+             {"Embree, low quality", peer(peers::embree_pairs, 2, Quality::low), twice},
+             {"Embree, medium quality", peer(peers::embree_pairs, 2, Quality::medium), twice},
+             {"CGAL", peer(peers::cgal_pairs, 2), twice},
+             {"FCL", peer(peers::fcl_pairs, 2), twice}},
             long_passes);
     add_thread_row("tree/pairs/" + data, "search", [=](unsigned threads) {
         return Work{1, 2, [tree = Tree(boxes_named(data)), threads](double* answers) {
@@ -232,8 +209,10 @@ void add_lattice_rows() {
                 {.same_answers = false});
     };
     add("first_hit", "ray", [](const Boxes& boxes, const Rays& rays) { return first_hit_each(Tree(boxes), rays); });
-    add("first_hit by Embree", "ray",
-        [](const Boxes& boxes, const Rays& rays) { return embree_first_hits(boxes, rays); });
+    add("first_hit by Embree", "ray", [](const Boxes& boxes, const Rays& rays) {
+        const peers::SharedScene scene = peers::embree_scene(plain(boxes), peers::Traversal::standard);
+        return Work{rays.size(), rays.size(), peers::embree_cast_each(scene, plain(rays), peers::Cast::first_hit)};
+    });
     add("count", "ray", [](const Boxes& boxes, const Rays& rays) {
         return answer_each(rays, [tree = Tree(boxes)](const Rayf& ray) { return tree.count(ray); });
     });

@@ -1,8 +1,11 @@
 #include "workloads.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <random>
+#include <stdexcept>
+#include <unordered_map>
 
 #include "conversions.hpp"
 #include "mesh_file.hpp"
@@ -57,22 +60,85 @@ Vec3f rounded(const Vec3f& v) {
     return {std::round(v.x), std::round(v.y), std::round(v.z)};
 }
 
-Rays camera_rays(const Boxf& bounds) {
-    constexpr int side = 1024;
-    constexpr int tile = 4;
-    const Vec3f forward = normalized(Vec3f{-0.4F, -0.3F, -1});
-    const Vec3f right = normalized(cross(forward, Vec3f{0, 1, 0}));
-    const Vec3f up = cross(right, forward);
-    const Vec3f eye = bounds.center() - forward * length(bounds.size());
-    const auto slope = [](int pixel) { return 0.7F * ((static_cast<float>(pixel) + 0.5F) / side - 0.5F); };
+constexpr int image_side = 1024;
+
+// From -1/2 to 1/2 across the image.
+float pixel_center(int pixel) {
+    return (static_cast<float>(pixel) + 0.5F) / image_side - 0.5F;
+}
+
+struct View {
+    explicit View(const Vec3f& direction)
+        : forward(normalized(direction)),
+          right(normalized(cross(forward, Vec3f{0, 1, 0}))),
+          up(cross(right, forward)) {}
+
+    Vec3f eye_for(const Boxf& bounds) const { return bounds.center() - forward * length(bounds.size()); }
+
+    Vec3f forward, right, up;
+};
+
+// Square tiles of one pixel give scan-line order.
+Rays camera_rays(const Boxf& bounds, int tile) {
+    const View view({-0.4F, -0.3F, -1});
+    const Vec3f eye = view.eye_for(bounds);
+    const auto slope = [](int pixel) { return 0.7F * pixel_center(pixel); };
     Rays rays;
-    for (int i = 0; i < side * side; ++i) {
+    for (int i = 0; i < image_side * image_side; ++i) {
         const int tile_index = i / (tile * tile);
-        const int x = tile_index % (side / tile) * tile + i % tile;
-        const int y = tile_index / (side / tile) * tile + i / tile % tile;
-        rays.push_back({eye, forward + right * slope(x) + up * slope(y)});
+        const int x = tile_index % (image_side / tile) * tile + i % tile;
+        const int y = tile_index / (image_side / tile) * tile + i / tile % tile;
+        rays.push_back({eye, view.forward + view.right * slope(x) + view.up * slope(y)});
     }
     return rays;
+}
+
+// The grid is the least rectangle that covers the bounds as the sun sees them.
+Rays sun_rays(const Boxf& bounds) {
+    const View view({0.5F, -1, -0.35F});
+    const auto across_bounds = [&](const Vec3f& axis) {
+        return axis * dot(Vec3f{std::abs(axis.x), std::abs(axis.y), std::abs(axis.z)}, bounds.size());
+    };
+    const Vec3f middle = view.eye_for(bounds);
+    const Vec3f width = across_bounds(view.right);
+    const Vec3f height = across_bounds(view.up);
+    Rays rays;
+    for (int y = 0; y < image_side; ++y) {
+        for (int x = 0; x < image_side; ++x) {
+            rays.push_back({middle + width * pixel_center(x) + height * pixel_center(y), view.forward});
+        }
+    }
+    return rays;
+}
+
+// Each triangle becomes four. Neighbours share their new vertices, so a closed mesh stays closed.
+peers::Mesh subdivided(const peers::Mesh& mesh) {
+    peers::Mesh finer{mesh.vertices, {}};
+    std::unordered_map<std::uint64_t, std::uint32_t> midpoints(2 * mesh.faces.size());
+    const auto midpoint = [&](std::uint32_t i, std::uint32_t j) {
+        const std::uint64_t edge = std::uint64_t{std::min(i, j)} << 32 | std::max(i, j);
+        const auto [place, is_new] = midpoints.try_emplace(edge, static_cast<std::uint32_t>(finer.vertices.size()));
+        if (is_new)
+            finer.vertices.push_back(plain((Vec3f::from(mesh.vertices[i]) + Vec3f::from(mesh.vertices[j])) / 2.0F));
+        return place->second;
+    };
+    for (const auto& [a, b, c] : mesh.faces) {
+        const std::uint32_t ab = midpoint(a, b);
+        const std::uint32_t bc = midpoint(b, c);
+        const std::uint32_t ca = midpoint(c, a);
+        finer.faces.insert(finer.faces.end(), {{a, ab, ca}, {ab, b, bc}, {ca, bc, c}, {ab, bc, ca}});
+    }
+    return finer;
+}
+
+// A small smooth displacement, so that the parts of a subdivided triangle do not share a plane.
+peers::Mesh rippled(peers::Mesh mesh) {
+    Boxf bounds;
+    for (const peers::Point& vertex : mesh.vertices) bounds.merge(Vec3f::from(vertex));
+    const float scale = length(bounds.size()) / 300;
+    const auto wave = [&](float x) { return 0.2F * scale * std::sin(x / scale); };
+    for (peers::Point& p : mesh.vertices) p = {p[0] + wave(p[1]), p[1] + wave(p[2]), p[2] + wave(p[0])};
+    return mesh;
 }
 
 }  // namespace
@@ -108,11 +174,10 @@ const peers::Mesh& mesh_named(const std::string& name) {
         {"bunny", "/usr/share/glmark2/models/bunny.obj"},
         {"engine", "/usr/share/assimp/models/glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb"}};
     static std::map<std::string, peers::Mesh> meshes;
-    if (!meshes.contains(name)) {
-        MeshData data = read_mesh(paths.at(name));
-        meshes[name] = {std::move(data.vertices), std::move(data.faces)};
-    }
-    return meshes[name];
+    if (meshes.contains(name)) return meshes[name];
+    if (name == "large") return meshes[name] = rippled(subdivided(subdivided(subdivided(mesh_named("bunny")))));
+    MeshData data = read_mesh(paths.at(name));
+    return meshes[name] = {std::move(data.vertices), std::move(data.faces)};
 }
 
 const Boxes& boxes_named(const std::string& name) {
@@ -141,7 +206,11 @@ Rays random_rays(const Boxf& bounds, std::size_t count) {
 }
 
 Rays rays_named(const std::string& name, const Boxf& bounds) {
-    return name == "camera" ? camera_rays(bounds) : random_rays(bounds, 1 << 17);
+    if (name == "camera") return camera_rays(bounds, 4);
+    if (name == "rows") return camera_rays(bounds, 1);
+    if (name == "sun") return sun_rays(bounds);
+    if (name == "random") return random_rays(bounds, 1 << 17);
+    throw std::invalid_argument("no rays are named " + name);
 }
 
 Rays lattice_rays(const Boxf& bounds, std::size_t count, float axis_parallel_share) {

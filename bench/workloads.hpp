@@ -21,7 +21,7 @@ Boxes flat_boxes(std::size_t count);
 /// Unit cubes that touch, `side` of them along each axis, from the origin.
 Boxes lattice_boxes(int side);
 
-/// "bunny" or "engine".
+/// "bunny", "engine", or "large": the bunny subdivided to 4.5 million triangles.
 const peers::Mesh& mesh_named(const std::string& name);
 /// "random" gives a million random boxes, and a mesh's name the boxes of its triangles.
 const Boxes& boxes_named(const std::string& name);
@@ -31,7 +31,8 @@ std::vector<Vec3f> random_points(const Boxf& bounds, std::size_t count);
 std::vector<Vec3f> random_directions(std::size_t count);
 /// Rays that start inside the bounds.
 Rays random_rays(const Boxf& bounds, std::size_t count);
-/// "camera" gives 1024 x 1024 rays in 4 x 4 tiles that frame the bounds, and "random" random rays.
+/// "camera" gives 1024 x 1024 rays in 4 x 4 tiles that frame the bounds, and "rows" the same in scan-line order.
+/// "sun" gives as many parallel rays, oblique and in scan-line order, that cover the bounds, and "random" random rays.
 Rays rays_named(const std::string& name, const Boxf& bounds);
 /// Integer origins within the bounds and small integer directions, of which about the given share is axis-parallel.
 Rays lattice_rays(const Boxf& bounds, std::size_t count, float axis_parallel_share);

@@ -94,12 +94,18 @@ void add_wrong_answer_rows() {
          {"boxen BoxArray", array},
          {"Bullet", by_loop(peers::bullet_ray_loop)},
          {"Imath", by_loop(peers::imath_ray_loop)},
+         {"branch-free loop", by_loop(peers::branch_free_ray_loop)},
          {"six faces", by_loop(peers::six_face_loop)},
          {"min and max", by_loop(peers::min_max_loop)},
          {"inexact vector slabs", by_vector_slabs}});
-    add_rows_for<Box>("box", {{"boxen", scalar}, {"boxen BoxArray", array}, {"Eigen", by_loop(peers::eigen_box_loop)}});
-    add_rows_for<Sphere>("sphere",
-                         {{"boxen", scalar}, {"boxen BoxArray", array}, {"Imath", by_loop(peers::imath_sphere_loop)}});
+    add_rows_for<Box>("box", {{"boxen", scalar},
+                              {"boxen BoxArray", array},
+                              {"Eigen", by_loop(peers::eigen_box_loop)},
+                              {"branch-free loop", by_loop(peers::branch_free_box_loop)}});
+    add_rows_for<Sphere>("sphere", {{"boxen", scalar},
+                                    {"boxen BoxArray", array},
+                                    {"Imath", by_loop(peers::imath_sphere_loop)},
+                                    {"branch-free loop", by_loop(peers::branch_free_sphere_loop)}});
     add_rows_for<Triangle>(
         "triangle", {{"boxen", scalar}, {"boxen BoxArray", array}, {"Bullet", by_loop(peers::bullet_triangle_loop)}});
     add_rows_for<Frustum>(
@@ -107,7 +113,8 @@ void add_wrong_answer_rows() {
         {{"boxen", [](const Boxf& box, const Frustumf& view) { return may_intersect(box, view); }},
          {"boxen BoxArray",
           [](const Boxf& box, const Frustumf& view) { return !BoxArray<float>(Boxes{box}).cull(view).empty(); }},
-         {"cglm", by_loop(peers::cglm_frustum_loop)}});
+         {"cglm", by_loop(peers::cglm_frustum_loop)},
+         {"branch-free loop", by_loop(peers::branch_free_frustum_loop)}});
 }
 
 }  // namespace boxen::bench

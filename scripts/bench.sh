@@ -13,6 +13,7 @@ The groups of rows: single mask bounds methods tree churn scale lattice mesh vox
 --save DIR   also write the tables to DIR/benchmark.md and a chart to DIR/benchmark.svg
 
 BOXEN_BENCH_BUILD names the build folder, by default build/bench.
+BOXEN_SIMD_TARGET=AVX2 holds both boxen and Embree to AVX2.
 END
 }
 

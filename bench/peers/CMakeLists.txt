@@ -4,14 +4,17 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(PEERS REQUIRED bullet eigen3 fcl gmp Imath libhwy mpfr)
 find_package(embree 3 REQUIRED)
 
-set(tuned_sources boost_rtree.cpp bullet.cpp cgal.cpp embree.cpp header_tests.cpp vector_baselines.cpp)
+set(tuned_sources
+    boost_rtree.cpp branch_free.cpp bullet.cpp cgal.cpp embree.cpp embree_rays.cpp header_tests.cpp vector_baselines.cpp)
 # FCL's code is in its own library, whose Eigen alignment must not change. The textbook rays get the flags of
 # boxen's loops, as their table compares methods.
 add_library(boxen_bench_peers SHARED ${tuned_sources} fcl.cpp textbook_rays.cpp)
 set_property(SOURCE ${tuned_sources} APPEND PROPERTY COMPILE_OPTIONS -march=native)
 set_property(SOURCE cgal.cpp APPEND PROPERTY COMPILE_OPTIONS -frounding-math)
+# Lets the compiler turn a choice between numbers into a select.
+set_property(SOURCE branch_free.cpp embree_rays.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)
 # Highway 1.0.3 does not compile for a CPU with this target unless it is asked for.
-set_property(SOURCE vector_baselines.cpp APPEND PROPERTY COMPILE_DEFINITIONS HWY_WANT_AVX3_DL)
+set_property(SOURCE embree_rays.cpp vector_baselines.cpp APPEND PROPERTY COMPILE_DEFINITIONS HWY_WANT_AVX3_DL)
 target_compile_definitions(boxen_bench_peers PRIVATE NDEBUG BOOST_ALLOW_DEPRECATED_HEADERS CGAL_NO_GMPXX)
 target_compile_features(boxen_bench_peers PUBLIC cxx_std_20)
 target_compile_options(boxen_bench_peers PRIVATE -fno-semantic-interposition)

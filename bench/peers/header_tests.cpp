@@ -29,10 +29,6 @@ Pass eigen_box_loop(const Boxes& boxes, const Boxes& queries) {
                     [](const auto& box, const auto& query) { return box.intersects(query); });
 }
 
-Pass branch_free_box_loop(const Boxes& boxes, const Boxes& queries) {
-    return counting(boxes, queries, [](const Box& box, const Box& query) { return overlap(box, query); });
-}
-
 Pass imath_ray_loop(const Boxes& boxes, const Rays& rays) {
     // Line3's constructor would normalise the direction, and so test another ray.
     const auto line_of = [](const Ray& ray) {

@@ -1,6 +1,8 @@
 // What the peers' adapters share.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <type_traits>
 
 #include "peers.hpp"
@@ -44,7 +46,18 @@ inline bool overlap(const Box& a, const Box& b) {
 /// 1 / x, kept finite so that a zero direction makes no NaN.
 inline float finite_reciprocal(float x) {
     constexpr float tiny = 1e-18F;
-    return 1 / (x > -tiny && x < tiny ? tiny : x);
+    return 1 / (std::abs(x) < tiny ? tiny : x);
+}
+
+/// The slab test: cuts [enter, leave] down to where the line is in the box. `inverse` holds the direction's
+/// reciprocals.
+inline void clip_to_slabs(const Box& box, const Point& origin, const Point& inverse, float& enter, float& leave) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const float a = (box.min[axis] - origin[axis]) * inverse[axis];
+        const float b = (box.max[axis] - origin[axis]) * inverse[axis];
+        enter = std::max(enter, std::min(a, b));
+        leave = std::min(leave, std::max(a, b));
+    }
 }
 
 }  // namespace boxen::bench::peers

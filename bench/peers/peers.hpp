@@ -1,5 +1,5 @@
 // The libraries and baselines that boxen is measured against, behind plain types, so that neither side sees the
-// other's headers or compiler flags.
+// other's headers or compiler flags. Embree's part is in embree.hpp.
 //
 // Each function does its set-up at once and returns a Pass, which owns its data and does only the work to be timed.
 #pragma once
@@ -50,10 +50,15 @@ Pass imath_ray_loop(const Boxes& boxes, const Rays& rays);
 Pass six_face_loop(const Boxes& boxes, const Rays& rays);
 Pass min_max_loop(const Boxes& boxes, const Rays& rays);
 Pass eigen_box_loop(const Boxes& boxes, const Boxes& queries);
-Pass branch_free_box_loop(const Boxes& boxes, const Boxes& queries);
 Pass imath_sphere_loop(const Boxes& boxes, const std::vector<Sphere>& spheres);
 Pass cglm_frustum_loop(const Boxes& boxes, const std::vector<Frustum>& frusta);
 Pass bullet_triangle_loop(const Boxes& boxes, const std::vector<Triangle>& triangles);
+
+// The same with no library and no branch, so that no answer is mispredicted.
+Pass branch_free_ray_loop(const Boxes& boxes, const Rays& rays);
+Pass branch_free_box_loop(const Boxes& boxes, const Boxes& queries);
+Pass branch_free_sphere_loop(const Boxes& boxes, const std::vector<Sphere>& spheres);
+Pass branch_free_frustum_loop(const Boxes& boxes, const std::vector<Frustum>& frusta);
 
 /// The slab test on the widest vectors of this CPU, with no care for rounding. Takes a multiple of 64 boxes.
 MaskPass vector_slab_masks(const Boxes& boxes, const Rays& rays);
@@ -62,18 +67,11 @@ Pass plain_read(std::span<const float> numbers);
 
 // Trees over boxes. A first hit's answer is its t, a box query's the sum of index + 1 over the boxes met, and a
 // nearest query's the distance. A build has no answer.
-enum class Casting { single, packets_of_16 };
-Pass embree_tree_build(const Boxes& boxes);
-Pass embree_tree_first_hits(const Boxes& boxes, const Rays& rays, Casting casting);
-Pass embree_box_queries(const Boxes& boxes, const Boxes& queries);
-Pass embree_nearest(const Boxes& boxes, const std::vector<Point>& points);
 Pass boost_box_queries(const Boxes& boxes, const Boxes& queries, std::size_t node_entries);
 Pass boost_nearest(const Boxes& boxes, const std::vector<Point>& points, std::size_t node_entries);
-std::size_t embree_tree_bytes(const Boxes& boxes);
 
 // All overlapping pairs, build included. The pairs are stored, in any order, and answered by summarize_pairs.
 using Pairs = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
-Pass embree_pairs(const Boxes& boxes);
 Pass cgal_pairs(const Boxes& boxes);
 Pass fcl_pairs(const Boxes& boxes);
 
@@ -86,12 +84,7 @@ inline void summarize_pairs(const Pairs& pairs, double* answers) {
 }
 
 // Meshes. An any-hit's answer is 1 or `miss`.
-enum class Traversal { standard, robust };
-Pass embree_mesh_build(const Mesh& mesh);
-Pass embree_mesh_first_hits(const Mesh& mesh, const Rays& rays, Traversal traversal, Casting casting);
-Pass embree_mesh_any_hits(const Mesh& mesh, const Rays& rays);
 Pass cgal_mesh_any_hits(const Mesh& mesh, const Rays& rays);
-std::size_t embree_mesh_bytes(const Mesh& mesh);
 
 /// Boxes that fly straight and bounce off the walls of the unit cube.
 struct Swarm {

@@ -1,0 +1,46 @@
+// Embree on one thread: boxes as user geometry, and triangle meshes. Answers are as in peers.hpp.
+#pragma once
+
+#include <memory>
+
+#include "peers.hpp"
+
+namespace boxen::bench::peers {
+
+/// True if BOXEN_SIMD_TARGET holds boxen to AVX2, and so Embree too.
+bool embree_is_held_to_avx2();
+/// False if Embree has to split a packet of 16 rays, as it does without AVX-512.
+bool embree_casts_16_natively();
+
+enum class Quality { low, medium };
+Pass embree_tree_build(const Boxes& boxes, Quality quality);
+Pass embree_mesh_build(const Mesh& mesh, Quality quality);
+Pass embree_pairs(const Boxes& boxes, Quality quality);
+Pass embree_box_queries(const Boxes& boxes, const Boxes& queries);
+Pass embree_nearest(const Boxes& boxes, const std::vector<Point>& points);
+std::size_t embree_tree_bytes(const Boxes& boxes);
+std::size_t embree_mesh_bytes(const Mesh& mesh);
+
+/// A built scene, with its own copy of the input. While one lives, oneTBB has one thread in the whole process.
+struct EmbreeScene;
+using SharedScene = std::shared_ptr<const EmbreeScene>;
+enum class Traversal { standard, robust };
+SharedScene embree_scene(const Boxes& boxes, Traversal traversal);
+SharedScene embree_scene(const Mesh& mesh, Traversal traversal);
+
+/// Only a scene of triangles answers any_hit.
+enum class Cast { first_hit, any_hit };
+/// One ray at a time, keeping nothing but the answer.
+Pass embree_cast_each(const SharedScene& scene, const Rays& rays, Cast cast);
+
+struct Packets {
+    unsigned width = 1;  ///< 1, 8 or 16
+    bool coherent = false;
+};
+struct Batch {
+    Pass pass;          ///< Goes from the array of rays to an array of Embree's results, and writes no answer.
+    Pass read_answers;  ///< Turns those results into answers.
+};
+Batch embree_cast_batch(const SharedScene& scene, const Rays& rays, Cast cast, Packets packets);
+
+}  // namespace boxen::bench::peers
