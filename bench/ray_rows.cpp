@@ -68,13 +68,17 @@ Work embree_each(const peers::SharedScene& scene, const Rays& rays, Cast cast) {
     return peer_answers(rays, [&](const auto& all) { return peers::embree_cast_each(scene, all, cast); });
 }
 
-const std::array<std::pair<const char*, Traversal>, 2> traversals{
-    {{"Embree default", Traversal::standard}, {"Embree robust", Traversal::robust}}};
+std::vector<std::pair<const char*, Traversal>> traversals_for(const Workload& load) {
+    std::vector<std::pair<const char*, Traversal>> all{{"Embree default", Traversal::standard},
+                                                       {"Embree robust", Traversal::robust}};
+    if (load.holder == Workload::mesh) all.emplace_back("Embree high quality", Traversal::high_quality);
+    return all;
+}
 
 // Boxen's contestants, and then Embree with one ray at a time.
 std::vector<Contestant> against_single_rays(std::vector<Contestant> all, const Workload& load, Cast cast,
                                             Target target) {
-    for (const auto& [name, traversal] : traversals) {
+    for (const auto& [name, traversal] : traversals_for(load)) {
         all.push_back(
             {name, [=, mode = traversal] { return embree_each(load.embree_scene(mode), load.rays(), cast); }, target});
     }
@@ -90,7 +94,7 @@ std::vector<peers::Packets> packet_modes() {
 
 // Boxen's contestants, and then Embree in every mode that might be its fastest for a batch.
 std::vector<Contestant> against_batches(std::vector<Contestant> all, const Workload& load, Cast cast, Target target) {
-    for (const auto& [name, traversal] : traversals) {
+    for (const auto& [name, traversal] : traversals_for(load)) {
         // The passes own the scene that they share, so it goes with their row.
         const auto shared = std::make_shared<peers::SharedScene::weak_type>();
         for (const peers::Packets packets : packet_modes()) {

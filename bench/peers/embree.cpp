@@ -32,7 +32,8 @@ Device new_device() {
 }
 
 Scene scene_of(const Device& device, RTCGeometry geometry, Quality quality, Traversal traversal) {
-    const RTCBuildQuality level = quality == Quality::low ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_MEDIUM;
+    const RTCBuildQuality level = std::array{RTC_BUILD_QUALITY_LOW, RTC_BUILD_QUALITY_MEDIUM,
+                                             RTC_BUILD_QUALITY_HIGH}[static_cast<std::size_t>(quality)];
     Scene scene(rtcNewScene(device.get()), rtcReleaseScene);
     rtcSetSceneBuildQuality(scene.get(), level);
     rtcSetSceneFlags(scene.get(), traversal == Traversal::robust ? RTC_SCENE_FLAG_ROBUST : RTC_SCENE_FLAG_NONE);
@@ -123,7 +124,8 @@ SharedScene embree_scene(const Boxes& boxes, Traversal traversal) {
 SharedScene embree_scene(const Mesh& mesh, Traversal traversal) {
     const auto scene = std::make_shared<EmbreeScene>();
     scene->mesh = padded(mesh);
-    scene->handle = mesh_scene(new_device(), scene->mesh, Quality::medium, traversal);
+    const Quality quality = traversal == Traversal::high_quality ? Quality::high : Quality::medium;
+    scene->handle = mesh_scene(new_device(), scene->mesh, quality, traversal);
     return scene;
 }
 

@@ -12,7 +12,7 @@ bool embree_is_held_to_avx2();
 /// False if Embree has to split a packet of 16 rays, as it does without AVX-512.
 bool embree_casts_16_natively();
 
-enum class Quality { low, medium };
+enum class Quality { low, medium, high };
 Pass embree_tree_build(const Boxes& boxes, Quality quality);
 Pass embree_mesh_build(const Mesh& mesh, Quality quality);
 Pass embree_pairs(const Boxes& boxes, Quality quality);
@@ -24,7 +24,8 @@ std::size_t embree_mesh_bytes(const Mesh& mesh);
 /// A built scene, with its own copy of the input. While one lives, oneTBB has one thread in the whole process.
 struct EmbreeScene;
 using SharedScene = std::shared_ptr<const EmbreeScene>;
-enum class Traversal { standard, robust };
+/// `high_quality` is the standard traversal of a tree with spatial splits, which only triangles can have.
+enum class Traversal { standard, robust, high_quality };
 SharedScene embree_scene(const Boxes& boxes, Traversal traversal);
 SharedScene embree_scene(const Mesh& mesh, Traversal traversal);
 
