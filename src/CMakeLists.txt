@@ -1,26 +1,29 @@
 add_library(boxen
-    simd/bounds.cpp
+    base/executor.cpp
+    base/radix_sort.cpp
     simd/dispatch.cpp
-    simd/mesh_rays.cpp
-    simd/scan.cpp
-    simd/tree_first_hit.cpp
-    simd/tree_queries.cpp
-    tree/build.cpp
-    tree/pairs.cpp
-    tree/split.cpp
-    tree/store_builds.cpp
-    tree/store_edits.cpp
-    tree/validate.cpp
+    bvh/build.cpp
+    bvh/dynamic_builds.cpp
+    bvh/dynamic_edits.cpp
+    bvh/split.cpp
+    bvh/validate.cpp
+    walks/sorted_pairs.cpp
+    boxes/bounds_batch.cpp
+    boxes/bounds_kernels.cpp
+    boxes/box_array.cpp
+    boxes/box_tree.cpp
+    boxes/ray_kernels.cpp
+    boxes/scan_kernels.cpp
+    boxes/tree_kernels.cpp
     mesh/closed.cpp
+    mesh/data.cpp
     mesh/mesh.cpp
+    mesh/ray_kernels.cpp
     mesh/ray_triangle.cpp
+    mesh/shape_kernels.cpp
     voxels/grid.cpp
     voxels/voxelize.cpp
-    voxels/voxels.cpp
-    bounds_batch.cpp
-    box_array.cpp
-    box_tree.cpp
-    parallel.cpp)
+    voxels/voxels.cpp)
 add_library(boxen::boxen ALIAS boxen)
 
 set_target_properties(boxen PROPERTIES
@@ -30,7 +33,8 @@ set_target_properties(boxen PROPERTIES
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_include_directories(boxen PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(boxen PRIVATE BOXEN_BUILDING_LIBRARY BOXEN_USES_TBB=$<BOOL:${BOXEN_USES_TBB}>)
+target_compile_definitions(boxen PRIVATE BOXEN_BUILDING_LIBRARY BOXEN_USES_TBB=$<BOOL:${BOXEN_USES_TBB}>
+    BOXEN_ASSERTIONS=$<BOOL:${BOXEN_ASSERTIONS}>)
 target_link_libraries(boxen PUBLIC boxen::core PRIVATE hwy::hwy)
 if(BOXEN_USES_TBB)
     target_link_libraries(boxen PRIVATE TBB::tbb)

@@ -14,6 +14,8 @@ namespace detail {
 
 template <Real T>
 class TreeStore;
+template <Real T>
+struct TreeCalls;
 
 template <class Range, class T>
 concept ShapeRange = Queryable<ElementOf<const Range>, T>;
@@ -31,17 +33,16 @@ std::string first_broken_invariant(const BoxTree<double>& tree);
 /// `threads` is the most threads to use, 0 for all cores; no answer depends on it.
 template <Real T>
 class BoxTree : public detail::BoxContainer<T, detail::TreeStore<T>> {
-    using Base = detail::BoxContainer<T, detail::TreeStore<T>>;
-
 public:
     BoxTree() noexcept = default;
 
     /// One box for each Bounded thing, in order. A range of doubles does not go into floats.
     template <detail::RangeWithin<T> Range>
     // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): the concept admits no container
-    BOXEN_INLINE explicit BoxTree(Range&& items, unsigned threads = 1)
-        : Base(detail::gather_boxes<T>(items), threads) {}
-    BOXEN_INLINE BoxTree(std::initializer_list<Box<T>> boxes, unsigned threads = 1) : Base(boxes, threads) {}
+    BOXEN_INLINE explicit BoxTree(Range&& items, unsigned threads = 1) {
+        this->build(detail::gather_boxes<T>(items), {threads});
+    }
+    BOXEN_INLINE BoxTree(std::initializer_list<Box<T>> boxes, unsigned threads = 1) { this->build(boxes, {threads}); }
 
     /// The k nearest boxes that are not empty, by distance and then index. None for a point that is not finite.
     [[nodiscard]] std::vector<Neighbor<T>> nearest(const Vec3<T>& point, std::size_t k = 1) const;
@@ -84,6 +85,7 @@ public:
     }
 
 private:
+    friend detail::TreeCalls<T>;
     friend std::string detail::first_broken_invariant(const BoxTree<float>& tree);
     friend std::string detail::first_broken_invariant(const BoxTree<double>& tree);
 
@@ -98,9 +100,7 @@ private:
     }
 
     void visit_pairs(const BoxTree* other, detail::PairSink sink) const;
-    [[nodiscard]] Lists<Index> find_indexed(std::size_t count,
-                                            detail::FunctionRef<detail::Query<T>(std::size_t)> shape_at,
-                                            unsigned threads) const;
+    [[nodiscard]] Lists<Index> find_indexed(std::size_t count, detail::ShapeAt<T> shape_at, unsigned threads) const;
     [[nodiscard]] Lists<Neighbor<T>> nearest_to_points(std::span<const Vec3<T>> points, std::size_t k,
                                                        unsigned threads) const;
 };

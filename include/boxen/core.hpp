@@ -4,11 +4,11 @@
 
 #include "boxen/core/bounds.hpp"
 #include "boxen/core/box.hpp"
+#include "boxen/core/box_frustum.hpp"
+#include "boxen/core/box_line.hpp"
 #include "boxen/core/distance.hpp"
 #include "boxen/core/frustum.hpp"
-#include "boxen/core/frustum_tests.hpp"
 #include "boxen/core/line.hpp"
-#include "boxen/core/line_tests.hpp"
 #include "boxen/core/mat4.hpp"
 #include "boxen/core/overlap.hpp"
 #include "boxen/core/plane.hpp"

@@ -13,6 +13,8 @@ namespace detail {
 
 template <Real T>
 struct MeshData;
+template <Real T>
+struct MeshCalls;
 
 template <class V>
 concept HasW = Number<decltype(V::w)>;
@@ -105,6 +107,8 @@ public:
     void contains_each(std::span<const Vec3<T>> points, std::span<bool> inside, unsigned threads = 1) const;
 
 private:
+    friend detail::MeshCalls<T>;
+
     void build(std::span<const Vec3<T>> vertices, std::span<const std::byte> corners, unsigned threads);
     [[nodiscard]] const detail::MeshData<T>& data() const noexcept;
 

@@ -8,6 +8,11 @@
 
 namespace boxen {
 
+namespace detail {
+template <Real T>
+struct VoxelCalls;
+}
+
 /// `surface` marks each cell that a triangle intersects, so both cells where a face lies on their wall. `solid` also
 /// marks the cells inside the mesh.
 enum class Fill { surface, solid };
@@ -32,8 +37,8 @@ public:
     [[nodiscard]] bool operator==(const Voxels& other) const noexcept;
 
 private:
-    friend Voxels voxelize(const Meshf& mesh, const Gridf& grid, Fill fill, unsigned threads);
-    friend Voxels voxelize(const Meshd& mesh, const Gridd& grid, Fill fill, unsigned threads);
+    friend detail::VoxelCalls<float>;
+    friend detail::VoxelCalls<double>;
 
     BOXEN_INLINE Voxels(std::shared_ptr<const std::uint64_t[]> bits, const std::array<std::size_t, 3>& cells) noexcept
         : counts_(cells), words_(std::move(bits)) {}

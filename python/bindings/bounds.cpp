@@ -1,9 +1,7 @@
-#include <algorithm>
-
 #include "arrays.hpp"
 #include "boxen/boxen.hpp"
 #include "long_call.hpp"
-#include "numbers.hpp"
+#include "row.hpp"
 
 namespace boxen::python {
 namespace {
@@ -11,7 +9,7 @@ namespace {
 template <Real T>
 void bind_precision(nb::module_ module) {
     module.def("bounds_of_points", [](const Array<const T>& array) {
-        return Row::of(long_call([&] { return bounds_of_batch(PointView<T>{array.data(), array.size() / 3}); }));
+        return Row::of(without_gil([&] { return bounds_of_batch(PointView<T>{array.data(), array.size() / 3}); }));
     });
 }
 
@@ -20,17 +18,19 @@ void bind_precision(nb::module_ module) {
 void bind_bounds(nb::module_& module) {
     bind_precision<float>(module.def_submodule("float32"));
     bind_precision<double>(module.def_submodule("float64"));
-    module.def("bounds_of_images", [](const Array<const double>& array, const Numbers& matrix) {
+    module.def("bounds_of_images", [](const Array<const double>& array, const Mat4d& matrix) {
         const PointViewd points{array.data(), array.size() / 3};
-        return Row::of(long_call([&] { return bounds_of_batch(points, read<Mat4>(matrix)); }));
+        return Row::of(without_gil([&] { return bounds_of_batch(points, matrix); }));
     });
     module.def("bounds_of_boxes", [](const Array<const double>& array) {
-        return Row::of(long_call([&] { return bounds_of(items_of<const Boxd>(array)); }));
+        return Row::of(without_gil([&] { return bounds_of(items_of<const Boxd>(array)); }));
     });
     module.def("rounded_outward", [](const Array<const double>& array) {
         const auto boxes = items_of<const Boxd>(array);
         std::vector<Boxf> rounded(boxes.size());
-        run_long([&] { std::transform(boxes.begin(), boxes.end(), rounded.begin(), Boxf::from<double>); });
+        run_long(1, [&](const Execution& execution) {
+            for_each_index(boxes.size(), execution, [&](std::size_t i) { rounded[i] = Boxf::from(boxes[i]); });
+        });
         return to_array<float>(std::move(rounded));
     });
 }

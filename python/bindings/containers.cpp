@@ -1,9 +1,12 @@
 #include "boxen/boxen.hpp"
-#include "numbers.hpp"
+#include "boxen/detail/long_calls.hpp"
 #include "ray_batch.hpp"
+#include "row.hpp"
 
 namespace boxen::python {
 namespace {
+
+using detail::TreeCalls;
 
 /// A container that is copied before a change if another handle shares it. A call that lets other Python code run, by
 /// releasing the GIL or calling back, reads through a handle of its own, so no update can pull the container from
@@ -25,11 +28,6 @@ public:
 private:
     std::shared_ptr<Container> container_;
 };
-
-template <Real T>
-detail::Query<T> query(const AnyShape& any) {
-    return with_shape<T>(any, [](const auto& shape) { return detail::Query<T>(shape); });
-}
 
 /// The Python side passes a callable that returns a bool.
 auto kept_by(nb::handle keep) {
@@ -54,73 +52,88 @@ void bind_contents(nb::class_<Handle<Container>>& type) {
         }
         return nb::make_tuple(to_array<T>(std::move(boxes)), to_array<Index>(std::move(removed)));
     });
-    type.def("insert", [](Self& self, const Numbers& box) { return self.to_change().insert(read<Box, T>(box)); });
-    type.def("update", [](Self& self, std::size_t index, const Numbers& box) {
-        self.to_change().update(index, read<Box, T>(box));
-    });
+    type.def("insert", [](Self& self, Box<T> box) { return self.to_change().insert(box); });
+    type.def("update", [](Self& self, std::size_t index, Box<T> box) { self.to_change().update(index, box); });
     type.def("remove", [](Self& self, std::size_t index) { self.to_change().remove(index); });
     type.def("refit", [](Self& self, const Array<const T>& boxes) {
         Container& container = self.to_change();
-        run_long([&] { container.refit(items_of<const Box<T>>(boxes)); });
+        run_long(1, [&](const Execution& execution) {
+            if constexpr (std::same_as<Container, BoxTree<T>>) {
+                TreeCalls<T>::refit(container, items_of<const Box<T>>(boxes), execution);
+            } else {
+                container.refit(items_of<const Box<T>>(boxes));
+            }
+        });
     });
 }
 
 template <Real T, class Container>
 void bind_single_queries(nb::class_<Handle<Container>>& type) {
     using Self = const Handle<Container>&;
-    type.def("find", [](Self self, const AnyShape& shape) { return to_array<Index>(self->find(query<T>(shape))); });
-    type.def("count", [](Self self, const AnyShape& shape) { return self->count(query<T>(shape)); });
-    type.def("any", [](Self self, const AnyShape& shape) { return self->any(query<T>(shape)); });
-    type.def("cull", [](Self self, const Numbers& f) { return to_array<Index>(self->cull(read<Frustum, T>(f))); });
-    type.def("all_hits", [](Self self, const AnyShape& line) { return Row::of(self->all_hits(line_query<T>(line))); });
-    type.def("first_hit",
-             [](Self self, const AnyShape& line) { return Row::of(self->first_hit(line_query<T>(line))); });
+    type.def("find", [](Self self, const AnyShape& shape) { return to_array<Index>(self->find(shape.query<T>())); });
+    type.def("count", [](Self self, const AnyShape& shape) { return self->count(shape.query<T>()); });
+    type.def("any", [](Self self, const AnyShape& shape) { return self->any(shape.query<T>()); });
+    type.def("cull", [](Self self, const Frustum<T>& frustum) { return to_array<Index>(self->cull(frustum)); });
+    type.def("all_hits", [](Self self, const AnyShape& line) { return Row::of(self->all_hits(line.line<T>())); });
+    type.def("first_hit", [](Self self, const AnyShape& line) { return Row::of(self->first_hit(line.line<T>())); });
     type.def("first_kept_hit", [](Self self, const AnyShape& line, nb::handle keep) {
-        return Row::of(self->first_hit(line_query<T>(line), kept_by(keep)));
+        return Row::of(self->first_hit(line.line<T>(), kept_by(keep)));
     });
     type.def("first_hit_with", [](Self self, const AnyShape& line, nb::handle test) {
-        return Row::of(self->first_hit_with(line_query<T>(line).line, [&](Index index, const auto&) {
+        return Row::of(self->first_hit_with(line.line<T>(), [&](Index index, const auto&) {
             const nb::object t = test(index);
             return t.is_none() ? std::nullopt : std::optional(static_cast<T>(nb::cast<double>(t)));
         }));
     });
-    type.def("sweep", [](Self self, const Numbers& moving, const Numbers& displacement) {
-        return Row::of(self->sweep(read<Box, T>(moving), read<Vec3, T>(displacement)));
-    });
-    type.def("sweep_kept", [](Self self, const Numbers& moving, const Numbers& displacement, nb::handle keep) {
-        return Row::of(self->sweep(read<Box, T>(moving), read<Vec3, T>(displacement), kept_by(keep)));
+    type.def("sweep",
+             [](Self self, Box<T> moving, Vec3<T> displacement) { return Row::of(self->sweep(moving, displacement)); });
+    type.def("sweep_kept", [](Self self, Box<T> moving, Vec3<T> displacement, nb::handle keep) {
+        return Row::of(self->sweep(moving, displacement, kept_by(keep)));
     });
 }
 
+/// index_at(i) for each i below `count`, in NumPy's type. Done here, it can be interrupted.
+template <class IndexAt>
+nb::object index_array(std::size_t count, const IndexAt& index_at) {
+    auto indices = std::make_unique_for_overwrite<std::int64_t[]>(count);
+    run_long(1, [&](const Execution& execution) {
+        for_each_index(count, execution, [&](std::size_t i) { indices[i] = static_cast<std::int64_t>(index_at(i)); });
+    });
+    const nb::capsule owner(indices.get(), [](void* p) noexcept { delete[] static_cast<std::int64_t*>(p); });
+    return nb::ndarray<nb::numpy, std::int64_t>(indices.release(), {count}, owner).cast();
+}
+
 template <Real T>
-struct SphereColumns {
-    std::size_t count;
-    Broadcast<Vec3<T>> centers;
-    Broadcast<T> radii;
+nb::tuple find_each(const BoxTree<T>& tree, std::size_t count, detail::ShapeAt<T> shape_at, unsigned threads) {
+    const Lists<Index> found = long_call(
+        threads, [&](const Execution& execution) { return TreeCalls<T>::find_each(tree, count, shape_at, execution); });
+    return nb::make_tuple(index_array(found.items.size(), [&](std::size_t i) { return found.items[i]; }),
+                          index_array(found.offsets.size(), [&](std::size_t i) { return found.offsets[i]; }));
+}
 
-    [[nodiscard]] std::size_t size() const noexcept { return count; }
-    [[nodiscard]] const Sphere<T>* begin() const noexcept;  // only names the element type
-    Sphere<T> operator[](std::size_t i) const noexcept { return {centers[i], radii[i]}; }
-};
-
-template <Real T, class Shapes>
-nb::tuple find_each(const BoxTree<T>& tree, const Shapes& shapes, unsigned threads) {
-    Lists<Index> found = long_call([&] { return tree.find_each(shapes, threads); });
-    return nb::make_tuple(to_array<Index>(std::move(found.items)), to_array<std::size_t>(std::move(found.offsets)));
+template <Real T>
+nb::object pairs(const BoxTree<T>& tree, const BoxTree<T>* other, unsigned threads) {
+    const auto found =
+        long_call(threads, [&](const Execution& execution) { return TreeCalls<T>::pairs(tree, other, execution); });
+    return index_array(2 * found.size(),
+                       [&](std::size_t i) { return i % 2 == 0 ? found[i / 2].first : found[i / 2].second; });
 }
 
 /// Fills rows of k neighbours, padded with inf and -1.
 template <Real T>
 void fill_nearest(const BoxTree<T>& tree, std::span<const Vec3<T>> points, std::size_t k, std::span<T> distances,
-                  std::span<std::int64_t> indices, unsigned threads) {
-    const Lists<Neighbor<T>> found = tree.nearest_each(points, k, threads);
-    for (std::size_t i = 0; i < points.size(); ++i) {
-        const std::span<const Neighbor<T>> row = found[i];
-        for (std::size_t j = 0; j < k; ++j) {
-            distances[i * k + j] = j < row.size() ? row[j].distance : std::numeric_limits<T>::infinity();
-            indices[i * k + j] = j < row.size() ? std::int64_t{row[j].index} : -1;
-        }
-    }
+                  std::span<std::int64_t> indices, const Execution& execution) {
+    const Lists<Neighbor<T>> found = TreeCalls<T>::nearest_each(tree, points, k, execution);
+    std::size_t row = 0;
+    std::size_t column = 0;
+    for_each_index(distances.size(), execution, [&](std::size_t i) {
+        const std::span<const Neighbor<T>> neighbors = found[row];
+        distances[i] = column < neighbors.size() ? neighbors[column].distance : std::numeric_limits<T>::infinity();
+        indices[i] = column < neighbors.size() ? std::int64_t{neighbors[column].index} : -1;
+        if (++column < k) return;
+        column = 0;
+        ++row;
+    });
 }
 
 template <Real T>
@@ -128,27 +141,34 @@ void bind_batches(nb::class_<Handle<BoxTree<T>>>& type) {
     using Self = const Handle<BoxTree<T>>&;
     using In = const Array<const T>&;
     type.def("first_hits", [](Self self, const RayColumns<T>& rays, const Array<bool>& hit,
-                              const Array<std::int64_t>& index, const HitColumns<T>& out,
-                              unsigned threads) { cast_rays<BoxHit<T>>(*self, rays, hit, index, out, threads); });
-    type.def("find_boxes", [](Self self, In boxes, unsigned threads) {
-        return find_each(*self, items_of<const Box<T>>(boxes), threads);
+                              const Array<std::int64_t>& index, const HitColumns<T>& out, unsigned threads) {
+        cast_rays<TreeCalls<T>, BoxHit<T>>(*self, rays, hit, index, out, threads);
     });
-    type.def("find_spheres", [](Self self, std::size_t count, In centers, In radii, unsigned threads) {
-        return find_each(*self, SphereColumns<T>{count, {centers, count}, {radii, count}}, threads);
+    type.def("find_boxes", [](Self self, In boxes, unsigned threads) {
+        const auto all = items_of<const Box<T>>(boxes);
+        return find_each<T>(
+            *self, all.size(), [&](std::size_t i) { return all[i]; }, threads);
+    });
+    type.def("find_spheres", [](Self self, std::size_t count, In center_array, In radius_array, unsigned threads) {
+        const Broadcast<Vec3<T>> centers(center_array, count);
+        const Broadcast<T> radii(radius_array, count);
+        return find_each<T>(
+            *self, count,
+            [&](std::size_t i) {
+                return Sphere<T>{centers[i], radii[i]};
+            },
+            threads);
     });
     type.def("nearest", [](Self self, In array, std::size_t k, const Array<T>& distance_array,
-                           const Array<std::int64_t>& index_array, unsigned threads) {
+                           const Array<std::int64_t>& neighbor_array, unsigned threads) {
         const auto points = items_of<const Vec3<T>>(array);
         const auto distances = items_of<T>(distance_array, points.size() * k);
-        const auto indices = items_of<std::int64_t>(index_array, points.size() * k);
-        run_long([&] { fill_nearest(*self, points, k, distances, indices, threads); });
+        const auto indices = items_of<std::int64_t>(neighbor_array, points.size() * k);
+        run_long(threads,
+                 [&](const Execution& execution) { fill_nearest(*self, points, k, distances, indices, execution); });
     });
-    type.def("pairs", [](Self self, unsigned threads) {
-        return to_array<Index>(long_call([&] { return self->pairs(threads); }));
-    });
-    type.def("pairs_with", [](Self self, Self other, unsigned threads) {
-        return to_array<Index>(long_call([&] { return self->pairs(*other, threads); }));
-    });
+    type.def("pairs", [](Self self, unsigned threads) { return pairs<T>(*self, nullptr, threads); });
+    type.def("pairs_with", [](Self self, Self other, unsigned threads) { return pairs(*self, &*other, threads); });
 }
 
 template <Real T, class Container>
@@ -157,9 +177,10 @@ auto bind_container(nb::module_& module, const char* name) {
     type.def_static("build", [](const Array<const T>& array, [[maybe_unused]] unsigned threads) {
         const auto boxes = items_of<const Box<T>>(array);
         if constexpr (std::same_as<Container, BoxTree<T>>) {
-            return Handle(long_call([&] { return Container(boxes, threads); }));
+            return Handle(
+                long_call(threads, [&](const Execution& execution) { return TreeCalls<T>::build(boxes, execution); }));
         } else {
-            return Handle(long_call([&] { return Container(boxes); }));
+            return Handle(without_gil([&] { return Container(boxes); }));
         }
     });
     bind_contents<T>(type);

@@ -4,9 +4,6 @@
 
 #include <chrono>
 #include <thread>
-#include <utility>
-
-#include "boxen/detail/interrupt.hpp"
 
 namespace boxen::python {
 namespace {
@@ -21,29 +18,19 @@ struct SignalRaised {};
 
 class ReleasedGil {
 public:
-    ReleasedGil() noexcept
-        : outer_(std::exchange(current, this)), outer_check_(detail::set_interrupt_check(&check_signals)) {}
+    ReleasedGil() noexcept = default;
     ReleasedGil(const ReleasedGil&) = delete;
     ReleasedGil& operator=(const ReleasedGil&) = delete;
+    ~ReleasedGil() { acquire(); }
 
-    ~ReleasedGil() {
-        detail::set_interrupt_check(outer_check_);
-        current = outer_;
-        acquire();
-    }
-
-    void check() {
+    void check_signals() {
         if (Clock::now() < next_check_) return;
         acquire();
-        const detail::InterruptCheck own_check = detail::set_interrupt_check(nullptr);  // a handler may call boxen
         const bool raised = PyErr_CheckSignals() != 0;
-        detail::set_interrupt_check(own_check);
         state_ = PyEval_SaveThread();
         next_check_ = raised ? Clock::time_point::max() : Clock::now() + time_between_checks;
         if (raised) throw SignalRaised{};
     }
-
-    static inline thread_local ReleasedGil* current = nullptr;
 
 private:
     // Before 3.14, an exiting Python ends a daemon thread here by unwinding it, which would abort the process. The
@@ -56,25 +43,21 @@ private:
         }
     }
 
-    ReleasedGil* outer_;
-    detail::InterruptCheck outer_check_;
     PyThreadState* state_ = PyEval_SaveThread();
     Clock::time_point next_check_ = Clock::now() + time_between_checks;
 };
 
 }  // namespace
 
-void run_long(detail::FunctionRef<void()> work) {
+void run_long(unsigned threads, detail::FunctionRef<void(const Execution&)> work) {
     try {
-        const ReleasedGil released;
-        work();
+        ReleasedGil released;
+        const auto check = [&] { released.check_signals(); };
+        const detail::FunctionRef<void()> poll = check;
+        work({threads, &poll});
     } catch (const SignalRaised&) {
         throw nanobind::python_error();
     }
-}
-
-void check_signals() {
-    if (ReleasedGil::current != nullptr) ReleasedGil::current->check();
 }
 
 }  // namespace boxen::python

@@ -1,6 +1,6 @@
-#include "boxen/voxels.hpp"
-#include "numbers.hpp"
+#include "boxen/detail/long_calls.hpp"
 #include "ray_batch.hpp"
+#include "row.hpp"
 
 namespace boxen::python {
 namespace {
@@ -15,28 +15,36 @@ Numbers row_of(const Grid<T>& grid) {
 template <Real T>
 void bind_mesh(nb::module_& module) {
     using Self = const Mesh<T>&;
+    using Calls = detail::MeshCalls<T>;
     nb::class_<Mesh<T>> type(module, "Mesh");
     type.def_static("build", [](const Array<const T>& vertices, const Array<const Index>& faces, unsigned threads) {
-        return long_call(
-            [&] { return Mesh<T>(items_of<const Vec3<T>>(vertices), items_of<const Index>(faces), threads); });
+        return long_call(threads, [&](const Execution& execution) {
+            return Calls::build(items_of<const Vec3<T>>(vertices), items_of<const std::byte>(faces), execution);
+        });
     });
     type.def("memory_bytes", [](Self mesh) { return mesh.memory_bytes(); });
     type.def("bounds", [](Self mesh) { return Row::of(mesh.bounds()); });
-    type.def("is_closed", [](Self mesh) { return long_call([&] { return mesh.is_closed(); }); });
-    type.def("first_hit", [](Self mesh, const AnyShape& line) { return Row::of(mesh.first_hit(line_query<T>(line))); });
-    type.def("all_hits", [](Self mesh, const AnyShape& line) { return Row::of(mesh.all_hits(line_query<T>(line))); });
-    type.def("any", [](Self mesh, const AnyShape& line) { return mesh.any(line_query<T>(line)); });
-    type.def("find", [](Self mesh, const Numbers& box) {
-        return to_array<Index>(long_call([&] { return mesh.find(read<Box, T>(box)); }));
+    type.def("is_closed", [](Self mesh) {
+        return long_call(1, [&](const Execution& execution) { return Calls::is_closed(mesh, execution); });
     });
-    type.def("first_hits", &cast_rays<MeshHit<T>, T, Mesh<T>>);
+    type.def("first_hit", [](Self mesh, const AnyShape& line) { return Row::of(mesh.first_hit(line.line<T>())); });
+    type.def("all_hits", [](Self mesh, const AnyShape& line) { return Row::of(mesh.all_hits(line.line<T>())); });
+    type.def("any", [](Self mesh, const AnyShape& line) { return mesh.any(line.line<T>()); });
+    type.def("find", [](Self mesh, Box<T> box) {
+        return to_array<Index>(
+            long_call(1, [&](const Execution& execution) { return Calls::find(mesh, box, execution); }));
+    });
+    type.def("first_hits", &cast_rays<Calls, MeshHit<T>, T, Mesh<T>>);
     type.def("contains", [](Self mesh, const Array<const T>& points, const Array<bool>& inside, unsigned threads) {
-        run_long([&] { mesh.contains_each(items_of<const Vec3<T>>(points), items_of<bool>(inside), threads); });
+        run_long(threads, [&](const Execution& execution) {
+            Calls::contains_each(mesh, items_of<const Vec3<T>>(points), items_of<bool>(inside), execution);
+        });
     });
-    type.def("voxelize", [](Self mesh, const Numbers& box, const Counts& counts, bool solid, unsigned threads) {
-        return to_array<std::uint64_t>(long_call([&] {
-            const Grid<T> grid(read<Box, T>(box), counts);
-            const Voxels voxels = voxelize(mesh, grid, solid ? Fill::solid : Fill::surface, threads);
+    type.def("voxelize", [](Self mesh, Box<T> box, const Counts& counts, bool solid, unsigned threads) {
+        return to_array<std::uint64_t>(long_call(threads, [&](const Execution& execution) {
+            const Grid<T> grid(box, counts);
+            const Voxels voxels =
+                detail::VoxelCalls<T>::voxelize(mesh, grid, solid ? Fill::solid : Fill::surface, execution);
             return std::vector<std::uint64_t>(voxels.words().begin(), voxels.words().end());
         }));
     });
@@ -45,17 +53,14 @@ void bind_mesh(nb::module_& module) {
 /// A grid crosses as its box and counts.
 template <Real T>
 void bind_grid(nb::module_& module) {
-    module.def("grid", [](const Numbers& box, const Counts& n) { return row_of(Grid<T>(read<Box, T>(box), n)); });
-    module.def("grid_from_resolution", [](const Numbers& box, std::size_t count) {
-        return row_of(Grid<T>::from_resolution(read<Box, T>(box), count));
-    });
-    module.def("grid_from_cell_size", [](const Numbers& box, double size) {
-        return row_of(Grid<T>::from_cell_size(read<Box, T>(box), static_cast<T>(size)));
-    });
-    module.def("cell_size",
-               [](const Numbers& box, const Counts& n) { return Row::of(Grid<T>(read<Box, T>(box), n).cell_size()); });
-    module.def("cell", [](const Numbers& box, const Counts& n, const Counts& at) {
-        return Row::of(Grid<T>(read<Box, T>(box), n).cell(at[0], at[1], at[2]));
+    module.def("grid", [](Box<T> box, const Counts& n) { return row_of(Grid<T>(box, n)); });
+    module.def("grid_from_resolution",
+               [](Box<T> box, std::size_t count) { return row_of(Grid<T>::from_resolution(box, count)); });
+    module.def("grid_from_cell_size",
+               [](Box<T> box, double size) { return row_of(Grid<T>::from_cell_size(box, static_cast<T>(size))); });
+    module.def("cell_size", [](Box<T> box, const Counts& n) { return Row::of(Grid<T>(box, n).cell_size()); });
+    module.def("cell", [](Box<T> box, const Counts& n, const Counts& at) {
+        return Row::of(Grid<T>(box, n).cell(at[0], at[1], at[2]));
     });
 }
 

@@ -18,8 +18,8 @@ using RayColumns = std::array<Array<const T>, 4>;
 template <Real T>
 using HitColumns = std::vector<Array<T>>;
 
-/// target.first_hits from columns to columns. A miss is false, -1, an infinite t, and NaN elsewhere.
-template <class Hit, Real T, class Target>
+/// Calls::first_hits from columns to columns. A miss is false, -1, an infinite t, and NaN elsewhere.
+template <class Calls, class Hit, Real T, class Target>
 void cast_rays(const Target& target, const RayColumns<T>& in, const Array<bool>& hit_array,
                const Array<std::int64_t>& index_array, const HitColumns<T>& out, unsigned threads) {
     constexpr bool has_uv = std::same_as<Hit, MeshHit<T>>;
@@ -36,18 +36,18 @@ void cast_rays(const Target& target, const RayColumns<T>& in, const Array<bool>&
     Hit miss{.t = std::numeric_limits<T>::infinity(), .point = {nan, nan, nan}, .normal = {nan, nan, nan}};
     if constexpr (has_uv) miss.u = miss.v = nan;
 
-    run_long([&] {
+    run_long(threads, [&](const Execution& execution) {
         // A block stays in the cache between packing and unpacking. Threads need larger ones to be worth waking.
         const std::size_t block = std::min<std::size_t>(count, threads == 1 ? 1024 : 16384);
         std::vector<Ray<T>> rays(block);
         std::vector<std::optional<Hit>> hits(block);
         for (std::size_t start = 0; start < count; start += block) {
-            check_signals();
             const std::size_t size = std::min(block, count - start);
             for (std::size_t i = start; i < start + size; ++i) {
                 rays[i - start] = {origin[i], direction[i], t_min[i], t_max[i]};
             }
-            target.first_hits(std::span<const Ray<T>>(rays).first(size), std::span(hits).first(size), threads);
+            Calls::first_hits(target, std::span<const Ray<T>>(rays).first(size), std::span(hits).first(size),
+                              execution);
             for (std::size_t i = start; i < start + size; ++i) {
                 const std::optional<Hit>& found = hits[i - start];
                 const Hit& hit = found ? *found : miss;

@@ -25,6 +25,8 @@ SLOW_CALLS = [
     "mesh.contains(points, threads={})",
     "tree.nearest(points, threads={})",
     "boxen.voxelize(mesh, 1000, threads={})",
+    # Few queries, each of much work.
+    "tree.nearest(points[:600], k=40_000, threads={})",
 ]
 
 

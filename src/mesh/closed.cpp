@@ -1,7 +1,6 @@
 #include "mesh/closed.hpp"
 
-#include "parallel.hpp"
-#include "radix_sort.hpp"
+#include "base/radix_sort.hpp"
 
 namespace boxen::detail {
 namespace {
@@ -38,14 +37,14 @@ private:
 }  // namespace
 
 template <Real T>
-std::size_t count_open_edges(const Mesh<T>& mesh) {
-    const auto index_bits = static_cast<unsigned>(std::bit_width(3 * mesh.size()));
-    Positions<T> positions(3 * mesh.size());
+std::size_t count_open_edges(const MeshData<T>& mesh, Executor executor) {
+    const auto index_bits = static_cast<unsigned>(std::bit_width(3 * mesh.places.size()));
+    Positions<T> positions(3 * mesh.places.size());
     std::vector<std::uint64_t> edges;
-    edges.reserve(3 * mesh.size());
-    for_pieces(1, mesh.size(), 65536, [&](std::size_t begin, std::size_t end) {
+    edges.reserve(3 * mesh.places.size());
+    executor.for_pieces(mesh.places.size(), 65536, [&](std::size_t begin, std::size_t end) {
         for (std::size_t face = begin; face < end; ++face) {
-            const Triangle<T> t = mesh.triangle(face);
+            const Triangle<T> t = mesh.triangle(static_cast<Index>(face));
             if (!is_valid(t)) continue;
             const Index corners[3] = {positions.number_of(t.a), positions.number_of(t.b), positions.number_of(t.c)};
             for (int i = 0; i < 3; ++i) {
@@ -64,7 +63,7 @@ std::size_t count_open_edges(const Mesh<T>& mesh) {
     return open;
 }
 
-template std::size_t count_open_edges(const Mesh<float>&);
-template std::size_t count_open_edges(const Mesh<double>&);
+template std::size_t count_open_edges(const MeshData<float>&, Executor);
+template std::size_t count_open_edges(const MeshData<double>&, Executor);
 
 }  // namespace boxen::detail

@@ -17,7 +17,7 @@ bool ExactPiercing<T>::pierces(const Line<T>& line, Triangle<T> t) noexcept {
 template <Real T>
 double ExactPiercing<T>::time(const Line<T>& line, Triangle<T> t) noexcept {
     const Piercing<T> piercing{line, t};
-    return quotient(piercing.way(AsExact{}).limbs(), piercing.speed(AsExact{}).limbs());
+    return quotient(piercing.height(AsExact{}).limbs(), piercing.speed(AsExact{}).limbs());
 }
 
 template <Real T>
@@ -25,7 +25,7 @@ bool ExactPiercing<T>::is_in_range(const Line<T>& line, Triangle<T> t) noexcept 
     const Piercing<T> piercing{line, t};
     const int speed = sign_of<T>([&](auto n) { return piercing.speed(n); });
     const auto past = [&](T end) {
-        return speed * sign_of<T>([&](auto n) { return piercing.way(n) - n(end) * piercing.speed(n); });
+        return speed * sign_of<T>([&](auto n) { return piercing.height(n) - n(end) * piercing.speed(n); });
     };
     return (!is_finite(line.t_min) || past(line.t_min) >= 0) && (!is_finite(line.t_max) || past(line.t_max) <= 0);
 }

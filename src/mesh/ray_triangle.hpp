@@ -30,7 +30,7 @@ struct Piercing {
     const Triangle<T>& t;
 
     BOXEN_HOT auto normal(auto n, int axis) const { return cross_term(n, Arrow{t.b, t.a}, Arrow{t.c, t.a}, axis); }
-    BOXEN_HOT auto way(auto n) const { return triple_product(n, Arrow{t.b, t.a}, Arrow{t.c, t.a}, to_a()); }
+    BOXEN_HOT auto height(auto n) const { return triple_product(n, Arrow{t.b, t.a}, Arrow{t.c, t.a}, to_a()); }
     BOXEN_HOT auto speed(auto n) const { return triple_product(n, Arrow{t.b, t.a}, Arrow{t.c, t.a}, direction()); }
     /// The values of the edges opposite b and c, written to share their cross product.
     BOXEN_HOT auto share_b(auto n) const { return triple_product(n, direction(), to_a(), Arrow{t.a, t.c}); }
@@ -60,10 +60,10 @@ BOXEN_HOT bool is_within(const Estimate<T, K>& estimate, double tolerance, doubl
 /// For a line that pierces: true, exactly, if it does so within its range, and then sets the reported t.
 template <Real T>
 BOXEN_HOT bool piercing_time(const Line<T>& line, const Triangle<T>& triangle, T& t) noexcept {
-    const auto way = Piercing<T>{line, triangle}.way(AsEstimate<T>{});
+    const auto height = Piercing<T>{line, triangle}.height(AsEstimate<T>{});
     const auto speed = Piercing<T>{line, triangle}.speed(AsEstimate<T>{});
-    double time = way.value / speed.value;
-    if (!is_within(way, time_tolerance<T>, way.value) || !is_within(speed, time_tolerance<T>, speed.value))
+    double time = height.value / speed.value;
+    if (!is_within(height, time_tolerance<T>, height.value) || !is_within(speed, time_tolerance<T>, speed.value))
         [[unlikely]] {
         time = ExactPiercing<T>::time(line, triangle);
     }

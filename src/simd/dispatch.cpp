@@ -5,8 +5,8 @@
 #include <cctype>
 #include <cstdlib>
 
+#include "base/errors.hpp"
 #include "boxen/simd_target.hpp"
-#include "errors.hpp"
 
 namespace boxen {
 namespace detail {
@@ -48,6 +48,8 @@ std::int64_t targets_up_to(std::string_view cap) {
     refuse<std::invalid_argument>("BOXEN_SIMD_TARGET is \"" + std::string(cap) + "\", which is none of " + known);
 }
 
+static_assert(HWY_MAX_DYNAMIC_TARGETS + 2 < target_slot_count);
+
 struct Choice {
     hwy::ChosenTarget table_index;
     std::atomic<std::int64_t> target;
@@ -59,6 +61,7 @@ struct Choice {
         // A library built for a high baseline has nothing below it.
         target = allowed != 0 ? best_of(allowed) : HWY_STATIC_TARGET;
         table_index.Update(target);
+        target_slot = table_index.GetIndex() + 1;
     }
 };
 
@@ -79,7 +82,6 @@ std::vector<const char*> simd_targets() {
 
 void use_simd_target(std::string_view name) {
     choice().limit_to(name);
-    forget_chosen_tables();
 }
 
 }  // namespace detail

@@ -7,7 +7,7 @@
 
 #include <hwy/targets.h>
 
-#include "simd/kernels.hpp"
+#include "simd/kernel_table.hpp"
 
 namespace boxen::detail {
 

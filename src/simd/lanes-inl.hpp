@@ -1,4 +1,4 @@
-// How a lane filter sees boxes, and how its verdicts become exact answers.
+// Steps on vector lanes that Highway lacks, or that differ by target.
 
 // Included once for each Highway target.
 #if defined(BOXEN_SIMD_LANES) == defined(HWY_TARGET_TOGGLE)
@@ -8,11 +8,11 @@
 #define BOXEN_SIMD_LANES
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
-#include "box_lanes.hpp"
-#include "boxen/containers/query.hpp"
-#include "simd/opaque.hpp"
+#include "base/bits.hpp"
+#include "boxen/detail/floats.hpp"
 
 #ifndef BOXEN_LANE_LAMBDA
 /// A lambda does not inherit the target of the function around it.
@@ -21,62 +21,12 @@
 #else
 #define BOXEN_LANE_LAMBDA HWY_ATTR __attribute__((always_inline))
 #endif
-
-namespace boxen::detail {
-
-/// [falling][axis]: the byte where the row starts that a line meets first, given the set of axes on which it falls.
-template <std::size_t RowBytes>
-inline constexpr auto first_rows = [] {
-    std::array<std::array<std::size_t, 4>, 8> table{};
-    for (std::size_t falling = 0; falling < 8; ++falling) {
-        for (std::size_t axis = 0; axis < 3; ++axis)
-            table[falling][axis] = (axis + 3 * (falling >> axis & 1)) * RowBytes;
-    }
-    return table;
-}();
-
-/// Those of the lanes that fail the scalar test. It is compiled once for all targets.
-template <Real T, std::size_t Width, class S>
-BOXEN_OUTLINED unsigned scalar_misses(const BoxLanes<T, Width>& boxes, const S& shape, unsigned lanes) noexcept {
-    unsigned misses = 0;
-    while (lanes != 0) {
-        const unsigned lane = take_lowest(lanes);
-        misses |= unsigned{!intersects(boxes.get(lane), shape)} << lane;
-    }
-    return misses;
-}
-
-}  // namespace boxen::detail
 #endif
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
-
-/// One vector's worth of the boxes in a BoxLanes.
-template <Real T, std::size_t Width>
-struct Slice {
-    using Tag = hn::CappedTag<T, Width>;
-
-    const BoxLanes<T, Width>& boxes;
-    std::size_t first_lane;
-
-    [[nodiscard]] HWY_INLINE auto row(std::size_t index) const {
-        return hn::Load(Tag{}, boxes.rows[index] + first_lane);
-    }
-    [[nodiscard]] HWY_INLINE auto min(std::size_t axis) const { return row(axis); }
-    [[nodiscard]] HWY_INLINE auto max(std::size_t axis) const { return row(axis + 3); }
-    /// The bound that a line meets first on an axis, given the set of axes on which it falls.
-    [[nodiscard]] HWY_INLINE auto first_met(unsigned falling, std::size_t axis) const {
-        const char* const row = reinterpret_cast<const char*>(&boxes) + first_rows<sizeof(T) * Width>[falling][axis];
-        return hn::Load(Tag{}, reinterpret_cast<const T*>(row) + first_lane);
-    }
-    [[nodiscard]] HWY_INLINE static auto splat(T value) { return hn::Set(Tag{}, value); }
-    [[nodiscard]] HWY_INLINE static auto no_lane() { return hn::FirstN(Tag{}, 0); }
-    [[nodiscard]] HWY_INLINE auto load(const T* lanes) const { return hn::LoadU(Tag{}, lanes + first_lane); }
-    HWY_INLINE void store(hn::Vec<Tag> values, T* lanes) const { hn::StoreU(values, Tag{}, lanes + first_lane); }
-};
 
 template <class Tag>
 HWY_INLINE unsigned bits_of(Tag tag, hn::Mask<Tag> mask) {
@@ -85,79 +35,48 @@ HWY_INLINE unsigned bits_of(Tag tag, hn::Mask<Tag> mask) {
     return bytes[0] | unsigned{bytes[1]} << 8;
 }
 
-/// One bit a lane, from mask_of(slice).
-template <Real T, std::size_t Width, class MaskOf>
-HWY_INLINE unsigned lane_bits(const BoxLanes<T, Width>& boxes, const MaskOf& mask_of) {
-    const typename Slice<T, Width>::Tag tag;
-    unsigned bits = 0;
-    for (std::size_t lane = 0; lane < Width; lane += hn::Lanes(tag)) {
-        bits |= bits_of(tag, mask_of(Slice<T, Width>{boxes, lane})) << lane;
+template <class Tag>
+HWY_INLINE hn::Mask<Tag> mask_of(Tag tag, unsigned bits) {
+    const std::uint8_t bytes[8] = {static_cast<std::uint8_t>(bits), static_cast<std::uint8_t>(bits >> 8)};
+    return hn::LoadMaskBits(tag, bytes);
+}
+
+/// The greater of the two, passing over a NaN in `value` on every target. `so_far` is never one.
+template <class V>
+HWY_INLINE V later(V value, V so_far) {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+    return hn::Max(value, so_far);
+#else
+    return hn::IfThenElse(hn::Gt(value, so_far), value, so_far);
+#endif
+}
+
+/// The lesser, in the same way.
+template <class V>
+HWY_INLINE V earlier(V value, V so_far) {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+    return hn::Min(value, so_far);
+#else
+    return hn::IfThenElse(hn::Lt(value, so_far), value, so_far);
+#endif
+}
+
+/// The lowest lane. Where that is the largest number, it may give infinity.
+template <class Tag>
+HWY_INLINE auto lowest_of(Tag tag, hn::Vec<Tag> values) {
+    using T = hn::TFromD<Tag>;
+    const T result = hn::GetLane(hn::MinOfLanes(tag, values));
+    // These targets never give more than the largest number.
+    constexpr bool stops_at_largest = (HWY_TARGET & (HWY_EMU128 | HWY_RVV)) != 0;
+    return stops_at_largest && result == largest<T> ? endless<T>() : result;
+}
+
+template <class Object>
+HWY_INLINE void prefetch(const Object& object) {
+    BOXEN_UNROLL
+    for (std::size_t offset = 0; offset < sizeof object; offset += 64) {
+        hwy::Prefetch(reinterpret_cast<const char*>(&object) + offset);
     }
-    return bits;
-}
-
-/// Specialised for each Shape, with a constructor from it and three members:
-///   meets_nothing()  true for a shape that is not valid, and then the others are not called;
-///   maybe(slice)     true at least where the box meets the shape, or holds a box that does;
-///   sure(slice)      of those lanes, true at most where the box meets the shape, so never for an empty one.
-/// It may name a `Faster` filter, which stands in for it when that `is_usable`.
-template <Real T, class S>
-struct Filter;
-
-/// A filter whose `maybe` is the answer.
-template <class F>
-concept ExactFilter = F::is_exact;
-
-/// A filter that many boxes pass. One step, is_quickly(slice, way), gives it sure hits (1) and sure misses (-1) alike.
-template <class F>
-concept DenseFilter = F::is_dense;
-
-/// Out of line, so that it takes no registers from a faster one.
-template <Real T, class S, class F>
-HWY_NOINLINE void with_general_filter(const S& shape, const F& f) {
-    if (Filter<T, S> filter(shape); !filter.meets_nothing()) f(filter);
-}
-
-/// Calls f with the shape's fastest filter, unless the shape meets nothing.
-template <Real T, class S, class F>
-HWY_INLINE void with_filter(const S& shape, const F& f) {
-    if constexpr (requires { typename Filter<T, S>::Faster; }) {
-        if (typename Filter<T, S>::Faster faster(opaque(shape)); HWY_LIKELY(faster.is_usable)) return f(faster);
-        with_general_filter<T>(shape, f);
-    } else if (Filter<T, S> filter(shape); !filter.meets_nothing()) {
-        f(filter);
-    }
-}
-
-template <Real T, std::size_t Width, class F>
-HWY_INLINE unsigned maybe_bits(const BoxLanes<T, Width>& boxes, const F& filter) {
-    return lane_bits(boxes, [&](auto slice) BOXEN_LANE_LAMBDA { return filter.maybe(slice); });
-}
-
-template <Real T, std::size_t Width, class F>
-HWY_INLINE unsigned sure_bits(const BoxLanes<T, Width>& boxes, const F& filter) {
-    return lane_bits(boxes, [&](auto slice) BOXEN_LANE_LAMBDA { return filter.sure(slice); });
-}
-
-/// Decides the lanes that a filter leaves unsure. A shape may specialise it, to put a vector stage before the scalar
-/// test.
-template <Real T, class S>
-struct Referee {
-    const S& shape;
-
-    template <std::size_t Width>
-    [[nodiscard]] HWY_INLINE unsigned misses(const BoxLanes<T, Width>& boxes, unsigned lanes) const {
-        return scalar_misses(boxes, shape, lanes);
-    }
-};
-
-/// Of the candidates, which passed `maybe`, those that meet the shape.
-template <Real T, std::size_t Width, class F, class S>
-HWY_INLINE unsigned exact_bits(const BoxLanes<T, Width>& boxes, const F& filter, Referee<T, S>& referee,
-                               unsigned candidates) {
-    if constexpr (ExactFilter<F>) return candidates;
-    const unsigned unsure = candidates & ~sure_bits(boxes, filter);
-    return HWY_LIKELY(unsure == 0) ? candidates : candidates ^ referee.misses(boxes, unsure);
 }
 
 }  // namespace boxen::detail::HWY_NAMESPACE

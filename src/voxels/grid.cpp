@@ -1,6 +1,6 @@
 #include "boxen/grid.hpp"
 
-#include "errors.hpp"
+#include "base/errors.hpp"
 #include "voxels/cells.hpp"
 
 namespace boxen {

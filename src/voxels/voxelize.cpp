@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <atomic>
 
-#include "boxen/voxels.hpp"
-#include "buffer.hpp"
-#include "errors.hpp"
+#include "base/buffer.hpp"
+#include "base/errors.hpp"
+#include "base/executor.hpp"
+#include "boxen/detail/long_calls.hpp"
 #include "mesh/parity.hpp"
-#include "parallel.hpp"
 #include "voxels/cells.hpp"
 
 namespace boxen {
@@ -20,7 +20,7 @@ struct Run {
     [[nodiscard]] std::size_t size() const noexcept { return end - begin; }
 };
 
-using Brick = std::array<Run, 3>;
+using CellBlock = std::array<Run, 3>;
 
 /// The first of the run for which a predicate that is true up to some point is false.
 template <class Predicate>
@@ -34,9 +34,10 @@ BOXEN_HOT std::size_t first_not(Run run, const Predicate& holds) {
 
 /// The bits of a grid while triangles are drawn into them, from any thread.
 template <Real T>
-class Canvas {
+class Rasterizer {
 public:
-    Canvas(const Grid<T>& grid, std::span<std::uint64_t> words) : counts_(grid.counts()), words_(words) {
+    Rasterizer(const Grid<T>& grid, std::span<std::uint64_t> words, Executor executor)
+        : counts_(grid.counts()), words_(words), executor_(executor) {
         for (std::size_t axis = 0; axis < 3; ++axis) {
             walls_[axis].resize(counts_[axis] + 1);
             for (std::size_t i = 0; i <= counts_[axis]; ++i) {
@@ -48,9 +49,9 @@ public:
     /// Marks the cells that the triangle intersects.
     void draw_surface(const Triangle<T>& triangle) const {
         const Box<T> bounds = hull(triangle);
-        const Brick brick = cells_meeting(bounds);
-        if (brick[0].size() > 0 && brick[1].size() > 0 && brick[2].size() > 0) {
-            draw_in(brick, {triangle, bounds, facing(triangle)});
+        const CellBlock block = cells_meeting(bounds);
+        if (block[0].size() > 0 && block[1].size() > 0 && block[2].size() > 0) {
+            draw_in(block, {triangle, bounds, facing(triangle)});
         }
     }
 
@@ -58,11 +59,11 @@ public:
     // the first cell past the triangle; a running parity then gives the inside. A crossing past the last corner flips
     // the first cell of the next line, and as a closed mesh crosses each line evenly, every line starts from outside.
     void flip_crossings(Triangle<T> t) const {
-        const Brick brick = cells_meeting(hull(t));
+        const CellBlock block = cells_meeting(hull(t));
         if (!face_upward(t)) return;
-        for (std::size_t i = brick[0].begin; i < brick[0].end; ++i) {
-            Run row = brick[1];
-            if (row.size() > 128) allow_interrupt();
+        for (std::size_t i = block[0].begin; i < block[0].end; ++i) {
+            Run row = block[1];
+            if (row.size() > 128) executor_.checkpoint();
             const auto keep_left_of = [&](const Vec3<T>& p, const Vec3<T>& q) {
                 const bool left_comes_last = q.x >= p.x;
                 const std::size_t change = first_not(row, [&](std::size_t j) {
@@ -74,7 +75,7 @@ public:
             keep_left_of(t.b, t.c);
             keep_left_of(t.c, t.a);
             for (std::size_t j = row.begin; j < row.end; ++j) {
-                const std::size_t k = first_not(brick[2], [&](std::size_t level) {
+                const std::size_t k = first_not(block[2], [&](std::size_t level) {
                     return side_of(t, {walls_[0][i], walls_[1][j], walls_[2][level]}) < 0;
                 });
                 const std::size_t cell = number_of(i, j, k);
@@ -90,37 +91,37 @@ private:
         Facing normal;
     };
 
-    [[nodiscard]] Brick cells_meeting(const Box<T>& box) const {
-        Brick brick;
+    [[nodiscard]] CellBlock cells_meeting(const Box<T>& box) const {
+        CellBlock block;
         for (std::size_t axis = 0; axis < 3; ++axis) {
             const std::vector<T>& walls = walls_[axis];
             const std::size_t begin =
                 first_not({0, counts_[axis]}, [&](std::size_t i) { return walls[i + 1] < box.min[axis]; });
-            brick[axis] = {begin,
+            block[axis] = {begin,
                            first_not({begin, counts_[axis]}, [&](std::size_t i) { return walls[i] <= box.max[axis]; })};
         }
-        return brick;
+        return block;
     }
 
-    // Halving a brick only where the triangle meets it keeps the work in step with the cells marked.
-    void draw_in(Brick brick, const Target& target) const {
-        std::size_t longest = brick[1].size() > brick[0].size() ? 1 : 0;
-        longest = brick[2].size() > brick[longest].size() ? 2 : longest;
-        if (brick[longest].size() > 128) allow_interrupt();
+    // Halving a block only where the triangle meets it keeps the work in step with the cells marked.
+    void draw_in(CellBlock block, const Target& target) const {
+        std::size_t longest = block[1].size() > block[0].size() ? 1 : 0;
+        longest = block[2].size() > block[longest].size() ? 2 : longest;
+        if (block[longest].size() > 128) executor_.checkpoint();
         Box<T> box;
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            box.min[axis] = greater(walls_[axis][brick[axis].begin], target.bounds.min[axis]);
-            box.max[axis] = lesser(walls_[axis][brick[axis].end], target.bounds.max[axis]);
+            box.min[axis] = greater(walls_[axis][block[axis].begin], target.bounds.min[axis]);
+            box.max[axis] = lesser(walls_[axis][block[axis].end], target.bounds.max[axis]);
         }
         if (!no_axis_separates(box, target.triangle, target.normal)) return;
-        if (brick[longest].size() == 1) {
-            const std::size_t cell = number_of(brick[0].begin, brick[1].begin, brick[2].begin);
+        if (block[longest].size() == 1) {
+            const std::size_t cell = number_of(block[0].begin, block[1].begin, block[2].begin);
             word_of(cell).fetch_or(bit_of(cell), std::memory_order_relaxed);
             return;
         }
-        Brick second = brick;
-        brick[longest].end = second[longest].begin = brick[longest].begin + brick[longest].size() / 2;
-        draw_in(brick, target);
+        CellBlock second = block;
+        block[longest].end = second[longest].begin = block[longest].begin + block[longest].size() / 2;
+        draw_in(block, target);
         draw_in(second, target);
     }
 
@@ -135,20 +136,21 @@ private:
     Counts counts_;
     std::vector<T> walls_[3];
     std::span<std::uint64_t> words_;
+    Executor executor_;
 };
 
 constexpr std::size_t words_per_piece = std::size_t{1} << 15;
 
 /// Replaces each bit by the parity of the bits up to it.
-void fill_by_parity(std::span<std::uint64_t> words, Team team) {
+void fill_by_parity(std::span<std::uint64_t> words, Executor executor) {
     std::vector<std::uint64_t> carries(piece_count(words.size(), words_per_piece) + 1);
-    team.for_pieces(words.size(), words_per_piece, [&](std::size_t begin, std::size_t end) {
+    executor.for_pieces(words.size(), words_per_piece, [&](std::size_t begin, std::size_t end) {
         std::uint64_t all = 0;
         for (std::size_t i = begin; i < end; ++i) all ^= words[i];
         carries[begin / words_per_piece + 1] = std::popcount(all) % 2 == 0 ? 0 : ~std::uint64_t{0};
     });
     for (std::size_t piece = 1; piece < carries.size(); ++piece) carries[piece] ^= carries[piece - 1];
-    team.for_pieces(words.size(), words_per_piece, [&](std::size_t begin, std::size_t end) {
+    executor.for_pieces(words.size(), words_per_piece, [&](std::size_t begin, std::size_t end) {
         std::uint64_t carry = carries[begin / words_per_piece];
         for (std::uint64_t& word : words.subspan(begin, end - begin)) {
             std::uint64_t parity = word;
@@ -159,47 +161,50 @@ void fill_by_parity(std::span<std::uint64_t> words, Team team) {
     });
 }
 
+}  // namespace
+
 template <Real T>
-std::shared_ptr<const std::uint64_t[]> voxel_words(const Mesh<T>& mesh, const Grid<T>& grid, Fill fill,
-                                                   unsigned threads) {
-    if (fill == Fill::solid && !mesh.is_closed()) {
+Voxels VoxelCalls<T>::voxelize(const Mesh<T>& mesh, const Grid<T>& grid, Fill fill, const Execution& execution) {
+    if (fill == Fill::solid && !MeshCalls<T>::is_closed(mesh, execution)) {
         refuse<std::invalid_argument>(
             "a solid fill needs a closed mesh, but this one has an edge that an odd number of triangles use, so it "
             "has no inside; close its holes, or fill the surface");
     }
     const std::size_t cells = checked_cell_count(grid.counts());
     const auto words = std::make_shared<Buffer<std::uint64_t>>((cells + 63) / 64);
-    const Canvas<T> canvas(grid, *words);
-    Team::run(threads, [&](Team team) {
+    Executor::run(execution, [&](Executor executor) {
+        const Rasterizer<T> rasterizer(grid, *words, executor);
         const auto for_triangles = [&](const auto& draw) {
-            team.for_pieces(mesh.size(), std::min<std::size_t>(mesh.size() / 256 + 1, 256),
-                            [&](std::size_t begin, std::size_t end) {
-                                for (std::size_t i = begin; i < end; ++i) {
-                                    if (const Triangle<T> t = mesh.triangle(i); is_valid(t)) draw(t);
-                                }
-                            });
+            executor.for_pieces(mesh.size(), std::min<std::size_t>(mesh.size() / 256 + 1, 256),
+                                [&](std::size_t begin, std::size_t end) {
+                                    for (std::size_t i = begin; i < end; ++i) {
+                                        if (const Triangle<T> t = mesh.triangle(i); is_valid(t)) draw(t);
+                                    }
+                                });
         };
-        team.for_pieces(words->size(), 8 * words_per_piece, [&](std::size_t begin, std::size_t end) {
+        executor.for_pieces(words->size(), 8 * words_per_piece, [&](std::size_t begin, std::size_t end) {
             std::fill_n(words->data() + begin, end - begin, 0);
         });
         if (fill == Fill::solid) {
-            for_triangles([&](const Triangle<T>& t) { canvas.flip_crossings(t); });
-            fill_by_parity(*words, team);
+            for_triangles([&](const Triangle<T>& t) { rasterizer.flip_crossings(t); });
+            fill_by_parity(*words, executor);
         }
-        for_triangles([&](const Triangle<T>& t) { canvas.draw_surface(t); });
+        for_triangles([&](const Triangle<T>& t) { rasterizer.draw_surface(t); });
     });
-    return {words, words->data()};
+    return {{words, words->data()}, grid.counts()};
 }
 
-}  // namespace
+template struct VoxelCalls<float>;
+template struct VoxelCalls<double>;
+
 }  // namespace detail
 
 Voxels voxelize(const Meshf& mesh, const Gridf& grid, Fill fill, unsigned threads) {
-    return {detail::voxel_words(mesh, grid, fill, threads), grid.counts()};
+    return detail::VoxelCalls<float>::voxelize(mesh, grid, fill, {threads});
 }
 
 Voxels voxelize(const Meshd& mesh, const Gridd& grid, Fill fill, unsigned threads) {
-    return {detail::voxel_words(mesh, grid, fill, threads), grid.counts()};
+    return detail::VoxelCalls<double>::voxelize(mesh, grid, fill, {threads});
 }
 
 }  // namespace boxen

@@ -5,7 +5,7 @@
 
 #include "boxen/containers/gather.hpp"
 #include "boxen/containers/query.hpp"
-#include "boxen/detail/function_ref.hpp"
+#include "boxen/detail/execution.hpp"
 #include "boxen/results.hpp"
 
 namespace boxen::detail {
@@ -45,7 +45,7 @@ public:
     /// Moves every box. Removed slots stay removed. Throws std::invalid_argument unless there are size() boxes.
     template <RangeWithin<T> Range = std::initializer_list<Box<T>>>
     BOXEN_INLINE void refit(Range&& boxes) {
-        refit_boxes(gather_boxes<T>(boxes));
+        refit_boxes(gather_boxes<T>(boxes), {});
     }
 
     /// The boxes that intersect the shape, ascending.
@@ -102,20 +102,21 @@ public:
 
 protected:
     BoxContainer() noexcept;
-    BoxContainer(std::span<const Box<T>> boxes, unsigned threads);
     BoxContainer(const BoxContainer& other);
     BoxContainer(BoxContainer&& other) noexcept;
     BoxContainer& operator=(const BoxContainer& other);
     BoxContainer& operator=(BoxContainer&& other) noexcept;
     ~BoxContainer();
 
+    /// Fills a new container.
+    void build(std::span<const Box<T>> boxes, const Execution& execution);
+    void refit_boxes(std::span<const Box<T>> boxes, const Execution& execution);
     [[nodiscard]] const Store& store() const noexcept;
 
 private:
     struct State;
 
     [[nodiscard]] const State& state() const noexcept;
-    void refit_boxes(std::span<const Box<T>> boxes);
     void visit(const Query<T>& shape, IndexSink sink) const;
     [[nodiscard]] std::optional<BoxHit<T>> first_kept_hit(const Line<T>& line, FunctionRef<bool(Index)> keep) const;
     [[nodiscard]] std::optional<ItemHit<T>> first_item_hit(const Line<T>& line, ItemTest<T> test) const;

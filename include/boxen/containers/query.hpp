@@ -1,8 +1,10 @@
 #pragma once
 
+#include <span>
 #include <variant>
 
 #include "boxen/core.hpp"
+#include "boxen/detail/function_ref.hpp"
 
 namespace boxen::detail {
 
@@ -16,10 +18,10 @@ struct Culling {
 template <Real T>
 struct Swept {
     Box<T> box;
-    Vec3<T> way;
+    Vec3<T> displacement;
 };
 
-/// Every shape that containers can be asked about. Each needs intersects(box, shape), and a lane filter in src/simd.
+/// Every shape that containers can be asked about. Each needs intersects(box, shape), and a lane filter in src/filters.
 template <Real T>
 using Shape = std::variant<Vec3d, Box<T>, Line<T>, Plane<T>, Sphere<T>, Triangle<T>, Frustum<T>, Culling<T>, Swept<T>>;
 
@@ -63,6 +65,29 @@ struct LineQuery {
     BOXEN_INLINE LineQuery(const S& any) noexcept : line(as_line(any)) {}
 };
 
+/// Gives the shapes of a batch by index.
+template <Real T>
+using ShapeAt = FunctionRef<Query<T>(std::size_t)>;
+
+/// The rays or the segments of a batch.
+template <Real T>
+struct Lines {
+    const Ray<T>* rays = nullptr;
+    const Segment<T>* segments = nullptr;
+    std::size_t count = 0;
+
+    BOXEN_INLINE Lines(std::span<const Ray<T>> all) noexcept : rays(all.data()), count(all.size()) {}
+    BOXEN_INLINE Lines(std::span<const Segment<T>> all) noexcept : segments(all.data()), count(all.size()) {}
+
+    [[nodiscard]] BOXEN_INLINE std::size_t size() const noexcept { return count; }
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOT Line<T> operator[](std::size_t i) const noexcept {
+        return rays != nullptr ? as_line(rays[i]) : as_line(segments[i]);
+    }
+    [[nodiscard]] BOXEN_INLINE Lines subspan(std::size_t first, std::size_t length) const noexcept {
+        return rays != nullptr ? Lines(std::span(rays + first, length)) : Lines(std::span(segments + first, length));
+    }
+};
+
 inline namespace BOXEN_ABI {
 
 template <Real T>
@@ -72,7 +97,7 @@ BOXEN_HOT bool intersects(const Box<T>& box, const Culling<T>& culling) noexcept
 
 template <Real T>
 bool intersects(const Box<T>& box, const Swept<T>& swept) noexcept {
-    return first_impact(swept.box, swept.way, box).has_value();
+    return first_impact(swept.box, swept.displacement, box).has_value();
 }
 
 }  // namespace BOXEN_ABI

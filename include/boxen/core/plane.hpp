@@ -25,13 +25,13 @@ enum class Side { negative, crossing, positive, none };
 
 namespace detail::inline BOXEN_ABI {
 
-/// The corner farthest along a direction (`way` = 1) or against it (`way` = -1). Where the direction is zero any
+/// The corner farthest along a direction (`side` = 1) or against it (`side` = -1). Where the direction is zero any
 /// coordinate will do, and 0 keeps infinities out.
 template <Real T, class Direction>
-BOXEN_HOT Vec3<T> extreme_corner(const Box<T>& box, const Direction& direction, int way) noexcept {
+BOXEN_HOT Vec3<T> extreme_corner(const Box<T>& box, const Direction& direction, int side) noexcept {
     const auto pick = [&](int axis) {
         const T choices[3] = {box.min[axis], 0, box.max[axis]};
-        return choices[1 + way * (int{direction[axis] > 0} - int{direction[axis] < 0})];
+        return choices[1 + side * (int{direction[axis] > 0} - int{direction[axis] < 0})];
     };
     return {pick(0), pick(1), pick(2)};
 }
@@ -43,11 +43,11 @@ BOXEN_HOT auto plane_value(N n, const Plane<T>& plane, const Vec3<T>& p) noexcep
     return (n(normal.x) * n(p.x) + n(normal.y) * n(p.y)) + (n(normal.z) * n(p.z) + n(plane.offset));
 }
 
-/// The sign of the plane's greatest value over a box (`way` = 1), or of its least (`way` = -1).
+/// The sign of the plane's greatest value over a box (`side` = 1), or of its least (`side` = -1).
 template <Real T>
-int extreme_sign(const Box<T>& box, const Plane<T>& plane, int way) noexcept {
-    const Vec3<T> corner = extreme_corner(box, plane.normal, way);
-    return is_valid(corner) ? sign_of<T>([&](auto n) { return plane_value(n, plane, corner); }) : way;
+int extreme_sign(const Box<T>& box, const Plane<T>& plane, int side) noexcept {
+    const Vec3<T> corner = extreme_corner(box, plane.normal, side);
+    return is_valid(corner) ? sign_of<T>([&](auto n) { return plane_value(n, plane, corner); }) : side;
 }
 
 }  // namespace detail::inline BOXEN_ABI

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "boxen/core/line_tests.hpp"
+#include "boxen/core/box_line.hpp"
 
 namespace boxen {
 

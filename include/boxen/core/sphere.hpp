@@ -111,15 +111,15 @@ template <Real T>
     if (!box.is_bounded()) return {clamp(Vec3<T>{}, box), endless<T>()};
     Vec3<T> center;
     Vec3<T> farthest;
-    Vec3d way;
+    Vec3d half_diagonal;
     for (int axis = 0; axis < 3; ++axis) {
         center[axis] = clamp(pin(midpoint(box.min[axis], box.max[axis])), box.min[axis], box.max[axis]);
         const auto lean = [&](auto n) { return n(box.max[axis], center[axis]) - n(center[axis], box.min[axis]); };
         farthest[axis] = sign_of<T>(lean) > 0 ? box.max[axis] : box.min[axis];
-        way[axis] = pin(widen(farthest[axis]) - widen(center[axis]));
+        half_diagonal[axis] = pin(widen(farthest[axis]) - widen(center[axis]));
     }
     const auto holds_box = [&](T radius) { return compare_distance(farthest, center, radius) <= 0; };
-    return {center, step_until(narrow<T>(length(way)), true, holds_box)};
+    return {center, step_until(narrow<T>(length(half_diagonal)), true, holds_box)};
 }
 
 }  // namespace BOXEN_ABI

@@ -34,19 +34,20 @@ struct Impact {
 
 // On each axis the boxes overlap during an open interval of time. They collide if the three share a time in [0, 1].
 template <Real T>
-std::optional<Impact<T>> first_impact(const Box<T>& moving, const Vec3<T>& way, const Box<T>& obstacle) noexcept {
-    if (moving.is_empty() || obstacle.is_empty() || !is_valid(way)) return std::nullopt;
+std::optional<Impact<T>> first_impact(const Box<T>& moving, const Vec3<T>& displacement,
+                                      const Box<T>& obstacle) noexcept {
+    if (moving.is_empty() || obstacle.is_empty() || !is_valid(displacement)) return std::nullopt;
     Impact<T> impact;
     Crossing<T> end{1, 0, 1, 0};
     for (int axis = 0; axis < 3; ++axis) {
         const bool is_before = moving.max[axis] <= obstacle.min[axis];
         const bool is_after = moving.min[axis] >= obstacle.max[axis];
-        if ((is_before && way[axis] <= 0) || (is_after && way[axis] >= 0)) return std::nullopt;
-        if (way[axis] == 0) continue;
-        const Crossing<T> max_to_min = make_crossing(obstacle.min[axis], moving.max[axis], way[axis], T{0});
-        const Crossing<T> min_to_max = make_crossing(obstacle.max[axis], moving.min[axis], way[axis], T{0});
-        const Crossing<T>& meeting = way[axis] > 0 ? max_to_min : min_to_max;
-        const Crossing<T>& parting = way[axis] > 0 ? min_to_max : max_to_min;
+        if ((is_before && displacement[axis] <= 0) || (is_after && displacement[axis] >= 0)) return std::nullopt;
+        if (displacement[axis] == 0) continue;
+        const Crossing<T> max_to_min = make_crossing(obstacle.min[axis], moving.max[axis], displacement[axis], T{0});
+        const Crossing<T> min_to_max = make_crossing(obstacle.max[axis], moving.min[axis], displacement[axis], T{0});
+        const Crossing<T>& meeting = displacement[axis] > 0 ? max_to_min : min_to_max;
+        const Crossing<T>& parting = displacement[axis] > 0 ? min_to_max : max_to_min;
         if (is_finite(parting.to) && is_finite(parting.from) && compare(parting, end) < 0) end = parting;
         if (!is_before && !is_after) continue;
         const int order = impact.axes == 0 ? 1 : compare(meeting, impact.when);
@@ -75,25 +76,25 @@ void rest_against(Box<T>& box, const Box<T>& start, int axis, bool rising, T wal
 
 /// The contact of an impact, on the face of `axis`, which is one of the impact's.
 template <Real T>
-Contact<T> contact_on(int axis, const Impact<T>& impact, const Box<T>& moving, const Vec3<T>& way,
+Contact<T> contact_on(int axis, const Impact<T>& impact, const Box<T>& moving, const Vec3<T>& displacement,
                       const Box<T>& obstacle) noexcept {
     Contact<T> contact{impact.t(), {}, moving};
     if (impact.axes == 0) return contact;
     const double time = lesser(time_of(impact.when), 1.0);
     for (int k = 0; k < 3; ++k) {
-        const bool rising = way[k] > 0;
+        const bool rising = displacement[k] > 0;
         if ((impact.axes >> k & 1) != 0) {
             rest_against(contact.box, moving, k, rising, rising ? obstacle.min[k] : obstacle.max[k]);
             continue;
         }
         for (T* bound : {&contact.box.min[k], &contact.box.max[k]}) {
             if (!is_finite(*bound)) continue;
-            *bound = position_at(impact.when, time, *bound, way[k], T{0});
+            *bound = position_at(impact.when, time, *bound, displacement[k], T{0});
             if (!is_finite(*bound)) *bound = rising ? largest<T> : -largest<T>;
         }
         contact.box.min[k] = lesser(contact.box.min[k], contact.box.max[k]);
     }
-    contact.normal[axis] = way[axis] > 0 ? T{-1} : T{1};
+    contact.normal[axis] = displacement[axis] > 0 ? T{-1} : T{1};
     return contact;
 }
 

@@ -35,17 +35,17 @@ BOXEN_OUTLINED inline double extreme_time(double to, double from, double head, d
 /// time comes from here, which gives it the same bits on every CPU. `to` may be infinite.
 template <Real T>
 BOXEN_HOT double time_of(T to, T from, T head, T tail) noexcept {
-    const double way = pin(widen(to) - widen(from));
+    const double offset = pin(widen(to) - widen(from));
     const double speed = pin(widen(head) - widen(tail));
     if constexpr (std::same_as<T, double>) {
-        const bool overflowed = !is_finite(speed) || (!is_finite(way) && is_finite(to));
-        const bool flushed = speed == 0 || (way == 0 && to != from);
+        const bool overflowed = !is_finite(speed) || (!is_finite(offset) && is_finite(to));
+        const bool flushed = speed == 0 || (offset == 0 && to != from);
         if (overflowed || flushed) [[unlikely]] {
             if (!is_finite(to)) return head > tail ? to : -to;
             return extreme_time(to, from, head, tail);
         }
     }
-    return divide(way, speed);
+    return divide(offset, speed);
 }
 
 template <Real T>

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from . import _native
 from ._arguments import Numbers, Reals, numbers, triple, triple_or_number, wrong_type
-from ._value import Kind, Shape, Value
+from ._value import POINT_KIND, Shape, Value
 from ._vec3 import Vec3, vec3
 
 _HIGHEST = (math.inf,) * 3
@@ -25,7 +25,6 @@ class Box(Shape):
     __slots__ = ()
     __match_args__ = ("min", "max")
     __hash__ = None  # type: ignore[assignment]
-    _kind = Kind.box
 
     def __init__(self, min: ArrayLike | None = None, max: ArrayLike | None = None) -> None:
         if min is None and max is None:
@@ -42,7 +41,7 @@ class Box(Shape):
     @classmethod
     def from_point(cls, point: ArrayLike) -> "Box":
         """The box of one point; empty if that is not finite."""
-        return cls._of(_native.bounds_of_shape((int(Kind.point), triple(point, "point"))))
+        return cls._of(_native.bounds_of_shape((POINT_KIND, triple(point, "point"))))
 
     @classmethod
     def from_corners(cls, a: ArrayLike, b: ArrayLike) -> "Box":

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike
 
 from ._arguments import (
     Bools,
@@ -194,14 +194,14 @@ class BoxContainer(Pickled, Generic[Native]):
     def find_boxes(self, boxes: Boxes, *, threads: int = 1) -> tuple[Indices, Indices]:
         """`find` for each box, as (indices, offsets): those of box i are indices[offsets[i]:offsets[i + 1]]."""
         queries = box_array(as_boxes(boxes), "boxes", self._dtype)
-        return _as_lists(*self._tree(threads).find_boxes(queries, thread_count(threads)))
+        return self._tree(threads).find_boxes(queries, thread_count(threads))
 
     def find_spheres(self, centers: ArrayLike, radii: ArrayLike, *, threads: int = 1) -> tuple[Indices, Indices]:
         """As `find_boxes`, for (n, 3) centres and (n,) radii. Either may also be one value for all spheres."""
         centers = real_array(centers, "centers", ("n", 3), (3,), dtype=self._dtype).reshape(-1, 3)
         radii = real_array(radii, "radii", ("n",), (), dtype=self._dtype).reshape(-1)
         count = common_length(centers=centers, radii=radii)
-        return _as_lists(*self._tree(threads).find_spheres(count, centers, radii, thread_count(threads)))
+        return self._tree(threads).find_spheres(count, centers, radii, thread_count(threads))
 
     def nearest(self, points: ArrayLike, k: int = 1, *, threads: int = 1) -> tuple[Reals, Indices]:
         """(distances, indices) of the k nearest boxes, nearest first and padded with inf and -1.
@@ -224,7 +224,7 @@ class BoxContainer(Pickled, Generic[Native]):
             raise ValueError(f"other must have this container's dtype, {self._dtype}, not {other.dtype}")
         else:
             found = self._tree(threads).pairs_with(other._tree(threads), thread_count(threads))
-        return found.reshape(-1, 2).astype(np.int64)
+        return found.reshape(-1, 2)
 
     def _build(self, boxes: Reals, threads: int) -> Native:
         raise NotImplementedError
@@ -291,7 +291,3 @@ class BoxArray(BoxContainer["_Container"]):
     def _to_change(self) -> "_Container":
         self._kept_tree = None
         return self._handle
-
-
-def _as_lists(indices: NDArray[Any], offsets: NDArray[Any]) -> tuple[Indices, Indices]:
-    return indices.astype(np.int64), offsets.view(np.intp).astype(np.int64, copy=False)

@@ -9,7 +9,7 @@ from . import _native
 from ._arguments import number, triple
 from ._mat4 import matrix_numbers
 from ._pickling import PickledEnum
-from ._value import Kind, NativeShape, Shape, numbers_of
+from ._value import NativeShape, Shape, numbers_of
 from ._vec3 import Vec3, vec3
 
 
@@ -18,7 +18,6 @@ class Ray(Shape):
 
     __slots__ = ()
     __match_args__ = ("origin", "direction", "t_min", "t_max")
-    _kind = Kind.ray
 
     def __init__(self, origin: ArrayLike, direction: ArrayLike, t_min: float = 0.0, t_max: float = math.inf) -> None:
         ends = (number(t_min, "t_min"), number(t_max, "t_max"))
@@ -68,7 +67,6 @@ class Segment(_Corners):
 
     __slots__ = ()
     __match_args__ = ("a", "b")
-    _kind = Kind.segment
 
     def __init__(self, a: ArrayLike, b: ArrayLike) -> None:
         self._numbers = triple(a, "a") + triple(b, "b")
@@ -79,7 +77,6 @@ class Triangle(_Corners):
 
     __slots__ = ()
     __match_args__ = ("a", "b", "c")
-    _kind = Kind.triangle
 
     def __init__(self, a: ArrayLike, b: ArrayLike, c: ArrayLike) -> None:
         self._numbers = triple(a, "a") + triple(b, "b") + triple(c, "c")
@@ -95,7 +92,6 @@ class Plane(Shape):
 
     __slots__ = ()
     __match_args__ = ("normal", "offset")
-    _kind = Kind.plane
 
     def __init__(self, normal: ArrayLike, offset: float = 0.0) -> None:
         self._numbers = (*triple(normal, "normal"), number(offset, "offset"))
@@ -116,7 +112,6 @@ class Sphere(Shape):
 
     __slots__ = ()
     __match_args__ = ("center", "radius")
-    _kind = Kind.sphere
 
     def __init__(self, center: ArrayLike, radius: float) -> None:
         self._numbers = (*triple(center, "center"), number(radius, "radius"))
@@ -144,7 +139,6 @@ class Frustum(Shape):
 
     __slots__ = ()
     __match_args__ = ("planes",)
-    _kind = Kind.frustum
 
     def __init__(self, planes: Iterable[Plane]) -> None:
         rows = [numbers_of(plane, "each of planes", Plane) for plane in planes]
@@ -184,4 +178,4 @@ Line = Ray | Segment
 
 def native_line(line: Line) -> NativeShape:
     values = numbers_of(line, "line", Ray, Segment)
-    return int(line._kind), values
+    return line._kind, values

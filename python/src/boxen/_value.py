@@ -1,22 +1,18 @@
 """What all shapes share."""
 
 from collections.abc import Iterable
-from enum import IntEnum
 from typing import Any, ClassVar, TypeVar
 
 from numpy.typing import ArrayLike
 
+from . import _native
 from ._arguments import Numbers, triple, wrong_type
 from ._pickling import Pickled
 
 V = TypeVar("V", bound="Value")
 NativeShape = tuple[int, Numbers]
 
-
-class Kind(IntEnum):
-    """As in the extension's numbers.hpp."""
-
-    point, box, ray, segment, plane, sphere, triangle, frustum = range(8)
+POINT_KIND = _native.shape_kinds.index("Vec3")
 
 
 class Value(Pickled):
@@ -57,7 +53,13 @@ class Shape(Value):
     """A value that a box can be tested against."""
 
     __slots__ = ()
-    _kind: ClassVar[Kind]
+    _kind: ClassVar[int]
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """The extension declares each shape under the name of its class. A subclass of one keeps its kind."""
+        super().__init_subclass__(**options)
+        if not hasattr(cls, "_kind") and cls.__name__ in _native.shape_kinds:
+            cls._kind = _native.shape_kinds.index(cls.__name__)
 
 
 def numbers_of(value: object, name: str, *allowed: type[Value]) -> Numbers:
@@ -69,5 +71,5 @@ def numbers_of(value: object, name: str, *allowed: type[Value]) -> Numbers:
 def native_shape(shape: Shape | ArrayLike) -> NativeShape:
     """Whatever is no Shape must be a point."""
     if isinstance(shape, Shape):
-        return int(shape._kind), shape._numbers
-    return int(Kind.point), triple(shape, "a point")
+        return shape._kind, shape._numbers
+    return POINT_KIND, triple(shape, "a point")

@@ -66,24 +66,24 @@ template <Real T, std::size_t K>
 bool blend_separates(const Box<T>& box, const PlaneSet<T, K>& planes, int first_axis) noexcept {
     int columns[4] = {3, first_axis, next_axis(first_axis), next_axis(next_axis(first_axis))};
     const int* const zeroed = columns + 1;
-    const int way = minor_sign(without(planes, 0), zeroed);
-    if (way == 0) return false;
+    const int orientation = minor_sign(without(planes, 0), zeroed);
+    if (orientation == 0) return false;
     for (std::size_t i = 1; i < K; ++i) {
-        if (minor_sign(without(planes, i), zeroed) != (i % 2 == 0 ? way : -way)) return false;
+        if (minor_sign(without(planes, i), zeroed) != (i % 2 == 0 ? orientation : -orientation)) return false;
     }
     if constexpr (K == 4) {
-        return way * minor_sign(planes, columns) < 0;
+        return orientation * minor_sign(planes, columns) < 0;
     } else {
         int normal[3] = {};
         for (std::size_t i = K; i < 4; ++i) {
             columns[0] = columns[i];
             normal[columns[i]] = minor_sign(planes, columns);
         }
-        const Vec3<T> corner = extreme_corner(box, normal, way);
+        const Vec3<T> corner = extreme_corner(box, normal, orientation);
         const auto value = [&](auto n) {
             return blend(n, planes, zeroed, [&](const Plane<T>& plane) { return plane_value(n, plane, corner); });
         };
-        return is_valid(corner) && way * sign_of<T>(value) < 0;
+        return is_valid(corner) && orientation * sign_of<T>(value) < 0;
     }
 }
 

@@ -34,7 +34,7 @@ BOXEN_HOT EntryTimes entry_times(const Box<T>& box, const Line<T>& line) noexcep
 
 template <Real T>
 BOXEN_OUTLINED bool starts_inside(Box<T> box, const Line<T>& line) noexcept {
-    return entry_gate(box, line).axis == no_axis;
+    return entry_point(box, line).axis == no_axis;
 }
 
 /// The reported t of an entrance. It is the greatest of three monotonic roundings, so a box inside another never gets a
@@ -65,21 +65,22 @@ T exit_time(const Box<T>& box, const Line<T>& line, T t_enter) noexcept {
     return greater(narrow<T>(earliest), t_enter);
 }
 
-/// The hit at a gate, to be reported at `t`. Its point is finite and in the box, and on the gate's face if it has one.
+/// The hit at an endpoint, to be reported at `t`. Its point is finite and in the box, and on the endpoint's face if it
+/// has one.
 template <Real T>
-Hit<T> hit_at(const Box<T>& box, const Line<T>& line, const Gate<T>& gate, bool entering, T t) noexcept {
+Hit<T> hit_at(const Box<T>& box, const Line<T>& line, const Endpoint<T>& endpoint, bool entering, T t) noexcept {
     Hit<T> hit{t, line.origin, {}};
-    const double time = time_of(gate.crossing);
+    const double time = time_of(endpoint.crossing);
     BOXEN_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
         if (!moves_along(line, axis)) continue;
         const bool rises = line.head[axis] > line.tail[axis];
         T position = rises ? -largest<T> : largest<T>;
-        if (gate.is_finite) {
-            position = position_at(gate.crossing, time, line.origin[axis], line.head[axis], line.tail[axis]);
+        if (endpoint.is_finite) {
+            position = position_at(endpoint.crossing, time, line.origin[axis], line.head[axis], line.tail[axis]);
             if (!is_finite(position)) position = position < 0 ? -largest<T> : largest<T>;
         }
-        const bool is_face = axis == gate.axis;
+        const bool is_face = axis == endpoint.axis;
         hit.point[axis] =
             is_face ? bound_met(box, line, axis, entering) : clamp(position, box.min[axis], box.max[axis]);
         hit.normal[axis] = !is_face ? T{0} : rises == entering ? T{-1} : T{1};
@@ -89,7 +90,7 @@ Hit<T> hit_at(const Box<T>& box, const Line<T>& line, const Gate<T>& gate, bool 
 
 template <Real T>
 BOXEN_OUTLINED Hit<T> general_entry_hit(Box<T> box, const Line<T>& line, T t) noexcept {
-    return hit_at(box, line, entry_gate(box, line), true, t);
+    return hit_at(box, line, entry_point(box, line), true, t);
 }
 
 /// The entrance of a line that meets the box, to be reported at `t`.
@@ -127,13 +128,13 @@ BOXEN_HOT Hit<T> entry_hit(const Box<T>& box, const Line<T>& line) noexcept {
 /// The first point on a face, for a line that meets the box.
 template <Real T>
 std::optional<Hit<T>> first_on_surface(const Box<T>& box, const Line<T>& line) noexcept {
-    const Gate<T> entry = entry_gate(box, line);
+    const Endpoint<T> entry = entry_point(box, line);
     const T t_enter = entry_time(box, line);
     if (entry.axis != no_axis) return hit_at(box, line, entry, true, t_enter);
     // The start is in the box. It may lie on a face that the line crosses, or on one that it runs along.
     for (int axis = 0; axis < 3 && entry.is_finite; ++axis) {
         for (const bool entering : {true, false}) {
-            const Gate<T> face = face_gate(box, line, axis, entering);
+            const Endpoint<T> face = face_point(box, line, axis, entering);
             if (face.is_finite && compare(face.crossing, entry.crossing) == 0) {
                 return hit_at(box, line, face, entering, t_enter);
             }
@@ -147,7 +148,7 @@ std::optional<Hit<T>> first_on_surface(const Box<T>& box, const Line<T>& line) n
             return hit;
         }
     }
-    const Gate<T> exit = exit_gate(box, line);
+    const Endpoint<T> exit = exit_point(box, line);
     if (exit.axis == no_axis) return std::nullopt;
     return hit_at(box, line, exit, false, exit_time(box, line, t_enter));
 }

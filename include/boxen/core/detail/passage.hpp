@@ -12,14 +12,14 @@ inline constexpr int no_axis = -1;
 
 /// Where a line enters or leaves a box: on a face of `axis`, or else at an end of its own range, which may be endless.
 template <Real T>
-struct Gate {
+struct Endpoint {
     Crossing<T> crossing;
     int axis = no_axis;
     bool is_finite = false;
 };
 
 template <Real T>
-BOXEN_HOT Gate<T> range_end(const T& t) noexcept {
+BOXEN_HOT Endpoint<T> range_end(const T& t) noexcept {
     return {{pin(t), 0, 1, 0}, no_axis, is_finite(t)};
 }
 
@@ -36,7 +36,7 @@ BOXEN_HOT T bound_met(const Box<T>& box, const Line<T>& line, int axis, bool ent
 
 /// Not finite if the line never crosses that face.
 template <Real T>
-BOXEN_HOT Gate<T> face_gate(const Box<T>& box, const Line<T>& line, int axis, bool entering) noexcept {
+BOXEN_HOT Endpoint<T> face_point(const Box<T>& box, const Line<T>& line, int axis, bool entering) noexcept {
     const T bound = bound_met(box, line, axis, entering);
     return {make_crossing(bound, line.origin[axis], line.head[axis], line.tail[axis]), axis,
             moves_along(line, axis) && is_finite(bound)};
@@ -44,10 +44,10 @@ BOXEN_HOT Gate<T> face_gate(const Box<T>& box, const Line<T>& line, int axis, bo
 
 /// The latest of the line's start and its entries into the slabs. Ties go to the start, then to the lowest axis.
 template <Real T>
-Gate<T> entry_gate(const Box<T>& box, const Line<T>& line) noexcept {
-    Gate<T> latest = range_end(line.t_min);
+Endpoint<T> entry_point(const Box<T>& box, const Line<T>& line) noexcept {
+    Endpoint<T> latest = range_end(line.t_min);
     for (int axis = 0; axis < 3; ++axis) {
-        const Gate<T> face = face_gate(box, line, axis, true);
+        const Endpoint<T> face = face_point(box, line, axis, true);
         if (face.is_finite && (!latest.is_finite || compare(face.crossing, latest.crossing) > 0)) latest = face;
     }
     return latest;
@@ -55,10 +55,10 @@ Gate<T> entry_gate(const Box<T>& box, const Line<T>& line) noexcept {
 
 /// The earliest of the line's exits from the slabs and its end. Ties go to the lowest axis, then to the end.
 template <Real T>
-Gate<T> exit_gate(const Box<T>& box, const Line<T>& line) noexcept {
-    Gate<T> earliest = range_end(line.t_max);
+Endpoint<T> exit_point(const Box<T>& box, const Line<T>& line) noexcept {
+    Endpoint<T> earliest = range_end(line.t_max);
     for (int axis = 2; axis >= 0; --axis) {
-        const Gate<T> face = face_gate(box, line, axis, false);
+        const Endpoint<T> face = face_point(box, line, axis, false);
         if (face.is_finite && (!earliest.is_finite || compare(face.crossing, earliest.crossing) <= 0)) earliest = face;
     }
     return earliest;
@@ -70,8 +70,8 @@ BOXEN_OUTLINED bool passes_through(const Box<T>& box, const Line<T>& line) noexc
         const T origin = line.origin[axis];
         if (!moves_along(line, axis) && (origin < box.min[axis] || origin > box.max[axis])) return false;
     }
-    const Gate<T> entry = entry_gate(box, line);
-    const Gate<T> exit = exit_gate(box, line);
+    const Endpoint<T> entry = entry_point(box, line);
+    const Endpoint<T> exit = exit_point(box, line);
     return !entry.is_finite || !exit.is_finite || entry.axis == exit.axis ||
            compare(entry.crossing, exit.crossing) <= 0;
 }

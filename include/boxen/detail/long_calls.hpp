@@ -1,0 +1,44 @@
+#pragma once
+
+// The calls that can take long, with an Execution where the public ones have a thread count. Those forward here. The
+// Python bindings come here to be cancelled, and tests to count work.
+
+#include "boxen/box_tree.hpp"
+#include "boxen/voxels.hpp"
+
+namespace boxen::detail {
+
+template <Real T>
+struct TreeCalls {
+    using Tree = BoxTree<T>;
+
+    static Tree build(std::span<const Box<T>> boxes, const Execution& execution);
+    static void refit(Tree& tree, std::span<const Box<T>> boxes, const Execution& execution);
+    static void first_hits(const Tree& tree, Lines<T> lines, std::span<std::optional<BoxHit<T>>> hits,
+                           const Execution& execution);
+    static Lists<Index> find_each(const Tree& tree, std::size_t count, ShapeAt<T> shape_at, const Execution& execution);
+    static Lists<Neighbor<T>> nearest_each(const Tree& tree, std::span<const Vec3<T>> points, std::size_t k,
+                                           const Execution& execution);
+    /// Within the tree, if there is no other.
+    static std::vector<std::pair<Index, Index>> pairs(const Tree& tree, const Tree* other, const Execution& execution);
+};
+
+template <Real T>
+struct MeshCalls {
+    /// `corners` holds three of Index a face.
+    static Mesh<T> build(std::span<const Vec3<T>> vertices, std::span<const std::byte> corners,
+                         const Execution& execution);
+    static bool is_closed(const Mesh<T>& mesh, const Execution& execution);
+    static std::vector<Index> find(const Mesh<T>& mesh, const Box<T>& box, const Execution& execution);
+    static void first_hits(const Mesh<T>& mesh, Lines<T> lines, std::span<std::optional<MeshHit<T>>> hits,
+                           const Execution& execution);
+    static void contains_each(const Mesh<T>& mesh, std::span<const Vec3<T>> points, std::span<bool> inside,
+                              const Execution& execution);
+};
+
+template <Real T>
+struct VoxelCalls {
+    static Voxels voxelize(const Mesh<T>& mesh, const Grid<T>& grid, Fill fill, const Execution& execution);
+};
+
+}  // namespace boxen::detail

@@ -1,0 +1,63 @@
+#pragma once
+
+// The vector code behind BoxArray, BoxTree and bounds_of_batch.
+
+#include "base/batch.hpp"
+#include "boxen/containers/box_container.hpp"
+#include "simd/kernel_table.hpp"
+#include "walks/coherence.hpp"
+#include "walks/collectors.hpp"
+#include "walks/pair_search.hpp"
+
+namespace boxen::detail {
+
+/// An IndexSink that keeps them all.
+struct AppendTo {
+    std::vector<Index>& out;
+
+    bool operator()(std::span<const Index> indices) const {
+        out.insert(out.end(), indices.begin(), indices.end());
+        return true;
+    }
+};
+
+template <Real T>
+struct ScanKernels {
+    /// One bit a box, from blocks_per_word blocks a word.
+    void (*mask)(const Block<T>* blocks, const Shape<T>& shape, std::span<std::uint64_t> words);
+};
+
+template <Real T>
+struct BoundsKernels {
+    Box<T> (*of_points)(const T* packed, std::size_t count);
+    Box<T> (*of_images)(const T* packed, std::size_t count, const Mat4<T>& matrix);
+};
+
+template <Real T>
+struct TreeKernels {
+    void (*visit)(BvhView<T> bvh, const Shape<T>& shape, IndexSink sink);
+    /// The lists of shapes `begin` to `end`, for a tree whose indices are below `index_end`.
+    void (*find_each)(BvhView<T> bvh, std::size_t index_end, ShapeAt<T> shape_at, std::size_t begin, std::size_t end,
+                      ListWriter<Index>& writer, Meter& meter);
+    /// Appends up to k.
+    void (*nearest)(BvhView<T> bvh, const Vec3<T>& point, std::size_t k, std::vector<Neighbor<T>>& out, Meter& meter,
+                    Coherence& coherence);
+    void (*nearest_each)(BvhView<T> bvh, std::span<const Vec3<T>> points, std::size_t k,
+                         ListWriter<Neighbor<T>>& writer, Meter& meter);
+    void (*pairs)(const PairSearch<T>& search, std::span<const PairTask> tasks, Meter& meter);
+};
+
+template <Real T>
+struct TreeRayKernels {
+    std::optional<BoxHit<T>> (*first_hit)(BvhView<T> bvh, const Line<T>& line, Meter& meter, Coherence& coherence);
+    /// Offers the entrances that can matter.
+    void (*collect)(BvhView<T> bvh, const Line<T>& line, Closest<T>& closest, Meter& meter, Coherence& coherence);
+    void (*first_hits)(BvhView<T> bvh, Lines<T> lines, std::span<std::optional<BoxHit<T>>> hits, Meter& meter);
+};
+
+const KernelPair<ScanKernels>* look_up(const KernelPair<ScanKernels>*);
+const KernelPair<BoundsKernels>* look_up(const KernelPair<BoundsKernels>*);
+const KernelPair<TreeKernels>* look_up(const KernelPair<TreeKernels>*);
+const KernelPair<TreeRayKernels>* look_up(const KernelPair<TreeRayKernels>*);
+
+}  // namespace boxen::detail

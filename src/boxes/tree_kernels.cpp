@@ -1,0 +1,97 @@
+// The queries of a BoxTree by shape, by distance and for pairs.
+
+#include "base/radix_sort.hpp"
+#include "boxes/kernels.hpp"
+#include "simd/dispatch.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "boxes/tree_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "boxes/leaves-inl.hpp"
+#include "filters/all-inl.hpp"
+#include "walks/near_to_far-inl.hpp"
+#include "walks/pairs-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace boxen::detail::HWY_NAMESPACE {
+namespace {
+
+template <Real T, class S>
+HWY_NOINLINE void visit_shape(BvhView<T> bvh, const S& shape, IndexSink sink, Meter& meter) {
+    with_filter<T>(shape, [&](const auto& filter) BOXEN_LANE_LAMBDA {
+        ExactStage<T, S> exact{shape, meter};
+        walk_overlap(bvh, bvh.root(), filter, meter, [&](const Node<T>& node, unsigned lanes) BOXEN_LANE_LAMBDA {
+            Index found[node_width];
+            std::size_t count = 0;
+            for (lanes = exact_bits(node.boxes, filter, exact, lanes); lanes != 0;) {
+                found[count++] = node.child[take_lowest(lanes)];
+            }
+            return count == 0 || sink({found, count});
+        });
+    });
+}
+
+template <Real T>
+HWY_INLINE void visit_metered(BvhView<T> bvh, const Shape<T>& shape, IndexSink sink, Meter& meter) {
+    std::visit([&](const auto& which) { visit_shape(bvh, which, sink, meter); }, shape);
+}
+
+template <Real T>
+void visit(BvhView<T> bvh, const Shape<T>& shape, IndexSink sink) {
+    Meter meter;
+    visit_metered(bvh, shape, sink, meter);
+}
+
+template <Real T>
+void find_each(BvhView<T> bvh, std::size_t index_end, ShapeAt<T> shape_at, std::size_t begin, std::size_t end,
+               ListWriter<Index>& writer, Meter& meter) {
+    for (std::size_t i = begin; i < end; ++i) {
+        const std::size_t start = writer.items.size();
+        visit_metered(bvh, shape_at(i).shape, AppendTo{writer.items}, meter);
+        sort_indices(std::span(writer.items).subspan(start), index_end);
+        writer.end_list();
+    }
+}
+
+template <Real T>
+HWY_NOINLINE void nearest(BvhView<T> bvh, const Vec3<T>& point, std::size_t k, std::vector<Neighbor<T>>& out,
+                          Meter& meter, Coherence& coherence) {
+    const std::size_t count = is_valid(point) ? std::min<std::size_t>(k, bvh.item_count()) : 0;
+    if (count == 0) return;
+    out.resize(out.size() + count);
+    FromPoint<T> metric{point};
+    BoxDistances<T> leaves{point};
+    KClosest<T> closest{std::span(out).last(count)};
+    walk_near_to_far(bvh, metric, leaves, closest, meter, coherence);
+    closest.sort(meter);
+}
+
+template <Real T>
+void nearest_each(BvhView<T> bvh, std::span<const Vec3<T>> points, std::size_t k, ListWriter<Neighbor<T>>& writer,
+                  Meter& meter) {
+    Coherence coherence;
+    for (const Vec3<T>& point : points) {
+        nearest(bvh, point, k, writer.items, meter, coherence);
+        writer.end_list();
+    }
+}
+
+template <Real T>
+void pairs(const PairSearch<T>& search, std::span<const PairTask> tasks, Meter& meter) {
+    PairWalk<T, BoxPairs>(search, {}, meter).run(tasks);
+}
+
+template <Real T>
+constexpr TreeKernels<T> kernels_for{visit<T>, find_each<T>, nearest<T>, nearest_each<T>, pairs<T>};
+
+BOXEN_KERNEL_TABLE(TreeKernels)
+
+}  // namespace
+}  // namespace boxen::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+BOXEN_EXPORT_KERNELS(TreeKernels)
+#endif

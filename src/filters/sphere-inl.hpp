@@ -1,0 +1,56 @@
+// The lane filter for spheres. Its bounds are derived in core/sphere.hpp.
+
+// Included once for each Highway target.
+#if defined(BOXEN_FILTERS_SPHERE) == defined(HWY_TARGET_TOGGLE)
+#ifdef BOXEN_FILTERS_SPHERE
+#undef BOXEN_FILTERS_SPHERE
+#else
+#define BOXEN_FILTERS_SPHERE
+#endif
+
+#include <hwy/highway.h>
+
+#include "filters/filter-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace boxen::detail::HWY_NAMESPACE {
+
+/// Infinite for an empty lane, and never NaN. The point is finite.
+template <class Boxes, Real T>
+HWY_INLINE auto squared_distance(Boxes boxes, const Vec3<T>& point) {
+    const auto gap = [&](std::size_t axis) BOXEN_LANE_LAMBDA {
+        const auto at = boxes.splat(point[axis]);
+        return hn::Sub(hn::Max(hn::Min(at, boxes.max(axis)), boxes.min(axis)), at);
+    };
+    const auto x = gap(0);
+    const auto y = gap(1);
+    const auto z = gap(2);
+    return hn::MulAdd(z, z, hn::MulAdd(y, y, hn::Mul(x, x)));
+}
+
+template <Real T>
+struct Filter<T, Sphere<T>> {
+    Sphere<T> sphere;
+    T outer;
+    T inner;
+
+    HWY_INLINE explicit Filter(const Sphere<T>& shape)
+        : sphere(shape), outer(square_above(shape.radius)), inner(square_below(shape.radius)) {}
+
+    [[nodiscard]] HWY_INLINE bool meets_nothing() const { return !is_valid(sphere); }
+
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto maybe(Boxes boxes) const {
+        return hn::Le(squared_distance(boxes, sphere.center), boxes.splat(outer));
+    }
+
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto sure(Boxes boxes) const {
+        return hn::Lt(squared_distance(boxes, sphere.center), boxes.splat(inner));
+    }
+};
+
+}  // namespace boxen::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

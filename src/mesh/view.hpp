@@ -1,0 +1,26 @@
+#pragma once
+
+#include "bvh/view.hpp"
+#include "filters/triangle_lanes.hpp"
+
+namespace boxen::detail {
+
+static_assert(triangle_width == node_width);
+
+/// A mesh as queries see it. The triangles of a node have its index, so that both can be fetched at once.
+template <Real T>
+struct MeshView {
+    BvhView<T> bvh;
+    const TriangleLanes<T>* triangles;
+
+    [[nodiscard]] BOXEN_HOT const TriangleLanes<T>& triangles_of(const Node<T>& node) const noexcept {
+        BOXEN_ASSERT(node.items != 0);
+        return triangles[bvh.index_of(node)];
+    }
+
+    [[nodiscard]] BOXEN_HOT Triangle<T> triangle_at(Place place) const noexcept {
+        return triangles[place / node_width].get(place % node_width);
+    }
+};
+
+}  // namespace boxen::detail
