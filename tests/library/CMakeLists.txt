@@ -15,18 +15,23 @@ target_link_options(boxen_fast_math_caller INTERFACE -ffast-math)
 boxen_warnings(boxen_fast_math_caller)
 
 add_library(boxen_strict_caller OBJECT
-    bounds_batch_test.cpp box_tree_test.cpp character_test.cpp container_test.cpp mesh_test.cpp voxels_test.cpp)
+    base/cancellation_test.cpp
+    walks/work_test.cpp
+    boxes/bounds_batch_test.cpp boxes/box_tree_test.cpp boxes/character_test.cpp boxes/container_test.cpp
+    mesh/mesh_test.cpp
+    voxels/voxels_test.cpp)
 target_link_libraries(boxen_strict_caller PUBLIC boxen_plain_loop)
 target_compile_options(boxen_strict_caller PRIVATE ${unoptimised})
-set_target_properties(boxen_strict_caller PROPERTIES UNITY_BUILD ON)
+set_target_properties(boxen_strict_caller PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 boxen_warnings(boxen_strict_caller)
 
 boxen_add_test(boxen_library_test LIBRARIES boxen_strict_caller boxen_plain_loop)
 boxen_add_test(boxen_fast_math_caller_test LIBRARIES boxen_fast_math_caller)
 boxen_add_test(boxen_allocation_test SOURCES allocation_test.cpp LIBRARIES boxen_plain_loop)
 target_compile_options(boxen_allocation_test PRIVATE ${unoptimised})
-boxen_add_test(boxen_simd_target_test SOURCES simd_target_test.cpp LIBRARIES boxen::boxen)
+boxen_add_test(boxen_simd_target_test SOURCES simd/simd_target_test.cpp LIBRARIES boxen::boxen)
 
+add_test(NAME library.includes_only_lower_layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers.sh ${PROJECT_SOURCE_DIR})
 add_test(NAME library.shares_no_inline_function_with_callers
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-symbols.sh ${CMAKE_NM} $<TARGET_FILE:boxen::boxen>
         $<TARGET_OBJECTS:boxen_fast_math_caller> $<TARGET_OBJECTS:boxen_strict_caller>

@@ -75,9 +75,9 @@ template <class T, class Container>
 void expect_hits(const Container& container, const detail::LineQuery<T>& line, const std::vector<BoxHit<T>>& expected,
                  const std::string& description) {
     SCOPED_TRACE(description);
-    EXPECT_TRUE(container.all_hits(line) == expected);
-    EXPECT_TRUE(container.first_hit(line) == first_of(expected, false));
-    EXPECT_TRUE(container.first_hit(line, is_kept) == first_of(expected, true));
+    EXPECT_TRUE(same_bits(container.all_hits(line), expected));
+    EXPECT_TRUE(same_bits(container.first_hit(line), first_of(expected, false)));
+    EXPECT_TRUE(same_bits(container.first_hit(line, is_kept), first_of(expected, true)));
 }
 
 /// The caller's primitives miss, or report a t before their box, at its entry, or after it.
@@ -105,13 +105,17 @@ void expect_contact(const std::optional<BoxContact<T>>& contact, const Boxes<T>&
                     bool kept_only) {
     SCOPED_TRACE("sweep " + describe(probe.box) + " by " + describe(probe.displacement));
     std::optional<BoxContact<T>> expected;
+    std::vector<Vec3<T>> normals;  // of the contacts at that time
+    Boxes<T> obstacles;            // those that the mover starts clear of
     for (Index i = 0; i < boxes.size(); ++i) {
         if (kept_only && !is_kept(i)) continue;
         const auto own = sweep(probe.box, probe.displacement, boxes[i]);
-        if (own && (!expected || own->t < expected->t)) expected = BoxContact<T>{i, own->t, own->normal, own->box};
-        if (contact && !interiors_intersect(probe.box, boxes[i])) {
-            EXPECT_FALSE(interiors_intersect(contact->box, boxes[i])) << "pushed into " << describe(boxes[i]);
+        if (own && (!expected || own->t < expected->t)) {
+            expected = BoxContact<T>{i, own->t, own->normal, own->box};
+            normals.clear();
         }
+        if (own && own->t == expected->t) normals.push_back(own->normal);
+        if (!interiors_intersect(probe.box, boxes[i])) obstacles.push_back(boxes[i]);
     }
     ASSERT_EQ(contact.has_value(), expected.has_value());
     if (!contact) return;
@@ -120,6 +124,18 @@ void expect_contact(const std::optional<BoxContact<T>>& contact, const Boxes<T>&
     EXPECT_FALSE(contact->box.is_empty());
     EXPECT_EQ(dot(contact->normal, contact->normal), dot(expected->normal, expected->normal));
     EXPECT_EQ(dot(contact->normal, probe.displacement) < 0, expected->normal != Vec3<T>{});
+    EXPECT_NE(std::find(normals.begin(), normals.end(), contact->normal), normals.end()) << contact->normal;
+
+    // The box is the plain loop's, unless rounding has pushed that into another. Then it is taken back.
+    const auto entered_by = [&](const Box<T>& moved) {
+        return passing<T>(obstacles, [&](const Box<T>& obstacle) { return interiors_intersect(moved, obstacle); });
+    };
+    EXPECT_EQ(entered_by(contact->box), Indices{});
+    if (entered_by(expected->box).empty()) {
+        EXPECT_EQ(contact->box, expected->box);
+    } else {
+        EXPECT_TRUE(contains(probe.box.merged(expected->box), contact->box)) << contact->box;
+    }
 }
 
 template <class T>

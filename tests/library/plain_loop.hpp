@@ -5,6 +5,8 @@
 #include <boxen/box_array.hpp>
 #include <boxen/box_tree.hpp>
 
+#include <algorithm>
+#include <cstring>
 #include <utility>
 #include <vector>
 
@@ -16,6 +18,20 @@ template <class T>
 using Boxes = std::vector<Box<T>>;
 using Indices = std::vector<Index>;
 using Pairs = std::vector<std::pair<Index, Index>>;
+
+/// For hits, and optionals and ranges of them. Unlike ==, it tells -0 from 0.
+template <class A, class B>
+bool same_bits(const A& a, const B& b) {
+    if constexpr (requires { a.has_value(); }) {
+        return a.has_value() == b.has_value() && (!a || same_bits(*a, *b));
+    } else if constexpr (requires { a.begin(); }) {
+        return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                          [](const auto& x, const auto& y) { return same_bits(x, y); });
+    } else {
+        const auto numbers = [](const A& hit) { return reinterpret_cast<const char*>(&hit) + offsetof(A, t); };
+        return a.index == b.index && std::memcmp(numbers(a), numbers(b), sizeof(A) - offsetof(A, t)) == 0;
+    }
+}
 
 /// Above this many boxes, tests ask fewer and cheaper questions.
 inline constexpr std::size_t large_scene = 2500;

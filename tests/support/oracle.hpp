@@ -55,6 +55,8 @@ struct ExactTriangleHit {
     Exact<T> t;
     Exact<T> u;
     Exact<T> v;
+    ExactPoint<T> point;
+    ExactPoint<T> normal;  ///< Of unit length.
 };
 
 template <class T>

@@ -169,6 +169,17 @@ std::optional<ExactContact<T>> sweep(const Box<T>& moving, const Vec3<T>& displa
     return std::nullopt;
 }
 
+template <class T>
+static ExactPoint<T> unit_normal(const Point& p, const Point& q) {
+    const Point normal{p[1] * q[2] - p[2] * q[1], p[2] * q[0] - p[0] * q[2], p[0] * q[1] - p[1] * q[0]};
+    ExactPoint<T> unit{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const Exact<T> size = rounded_root<T>(normal[axis] * normal[axis] / inner_product(normal, normal));
+        unit[axis] = normal[axis] < 0 ? Exact<T>{-size.above, -size.nearest, -size.below} : size;
+    }
+    return unit;
+}
+
 template <class T, template <class> class Path>
 std::optional<ExactTriangleHit<T>> hit(const Triangle<T>& triangle, const Path<T>& path) {
     if (!oracle::is_valid(triangle) || !oracle::is_valid(path)) return std::nullopt;
@@ -183,7 +194,8 @@ std::optional<ExactTriangleHit<T>> hit(const Triangle<T>& triangle, const Path<T
     if (!solution) return std::nullopt;
     const auto& [t, u, v] = *solution;
     if (t < course.start || course.end < t || u < 0 || v < 0 || u + v > 1) return std::nullopt;
-    return ExactTriangleHit<T>{rounded<T>(t), rounded<T>(u), rounded<T>(v)};
+    return ExactTriangleHit<T>{rounded<T>(t), rounded<T>(u), rounded<T>(v), rounded<T>(course.at(t)),
+                               unit_normal<T>(to_b, to_c)};
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.

@@ -45,6 +45,14 @@ void expect_oracle_hit(const Mesh<T>& mesh, const Triangle<T>& triangle, const P
     EXPECT_TRUE(is_within(hit->v, exact->v, uv_error<T>)) << hit->v << " for " << exact->v.nearest;
     EXPECT_NEAR(length(hit->normal), 1, 4 * std::numeric_limits<T>::epsilon());
     EXPECT_TRUE(contains(bounds_of(triangle), hit->point)) << hit->point;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        EXPECT_TRUE(is_within(hit->normal[axis], exact->normal[axis], t_error<T>)) << "normal " << hit->normal;
+        // Each of two weights moves the point by its error times an edge, which is at most twice the largest
+        // coordinate.
+        const T size = std::max({std::abs(triangle.a[axis]), std::abs(triangle.b[axis]), std::abs(triangle.c[axis])});
+        const T error = size * (4 * uv_error<T>)+4 * least_positive<T>;
+        EXPECT_TRUE(is_within(hit->point[axis], exact->point[axis], error)) << "point " << hit->point;
+    }
 }
 
 TYPED_TEST(MeshTest, OneTriangleAgreesWithTheOracle) {
@@ -93,8 +101,8 @@ void expect_plain_hits(const Mesh<T>& mesh, const std::vector<Mesh<T>>& singles,
     }
     std::sort(expected.begin(), expected.end(),
               [](const auto& a, const auto& b) { return std::pair(a.t, a.index) < std::pair(b.t, b.index); });
-    EXPECT_TRUE(mesh.all_hits(line) == expected);
-    EXPECT_TRUE(mesh.first_hit(line) == (expected.empty() ? std::nullopt : std::optional(expected[0])));
+    EXPECT_TRUE(same_bits(mesh.all_hits(line), expected));
+    EXPECT_TRUE(same_bits(mesh.first_hit(line), expected.empty() ? std::nullopt : std::optional(expected[0])));
     EXPECT_EQ(mesh.any(line), !expected.empty());
 }
 
@@ -288,8 +296,8 @@ TYPED_TEST(MeshTest, BatchesEqualSingleCallsOnAnyThreads) {
         mesh.first_hits(segments, segment_hits, threads);
         mesh.contains_each(points, inside, threads);
         for (std::size_t i = 0; i < count; ++i) {
-            ASSERT_TRUE(ray_hits[i] == lone.first_hit(rays[i])) << i;
-            ASSERT_TRUE(segment_hits[i] == lone.first_hit(segments[i])) << i;
+            ASSERT_TRUE(same_bits(ray_hits[i], lone.first_hit(rays[i]))) << i;
+            ASSERT_TRUE(same_bits(segment_hits[i], lone.first_hit(segments[i]))) << i;
             ASSERT_EQ(inside[i], lone.contains(points[i])) << i;
         }
     }
@@ -300,11 +308,24 @@ TYPED_TEST(MeshTest, ReportsTheSameNumbersOnEveryTarget) {
     const Triangles<T> triangles = lumpy_ball<T>(10);
     const Mesh<T> mesh = mesh_of(triangles);
     Generator<T> generator(5, Family::random);
+    std::vector<Ray<T>> rays;
+    std::vector<std::optional<MeshHit<T>>> first_hits;
+    std::vector<std::vector<MeshHit<T>>> all_hits;
     for (const Triangle<T>& triangle : triangles) {
-        const Ray<T> ray = generator.ray(triangle);
-        const auto expected = mesh.all_hits(ray);
-        on_every_target([&] { EXPECT_TRUE(mesh.all_hits(ray) == expected) << describe(ray); });
+        rays.push_back(generator.ray(triangle));
+        first_hits.push_back(mesh.first_hit(rays.back()));
+        all_hits.push_back(mesh.all_hits(rays.back()));
     }
+    ASSERT_LT(std::count(first_hits.begin(), first_hits.end(), std::nullopt), 200);
+    on_every_target([&] {
+        std::vector<std::optional<MeshHit<T>>> batch(rays.size());
+        mesh.first_hits(rays, batch);
+        EXPECT_TRUE(same_bits(batch, first_hits));
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            EXPECT_TRUE(same_bits(mesh.first_hit(rays[i]), first_hits[i])) << describe(rays[i]);
+            EXPECT_TRUE(same_bits(mesh.all_hits(rays[i]), all_hits[i])) << describe(rays[i]);
+        }
+    });
 }
 
 TYPED_TEST(MeshTest, ConcurrentQueriesShareOneMesh) {

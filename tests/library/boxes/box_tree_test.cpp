@@ -258,8 +258,8 @@ void expect_batches_equal_single_calls(Generator<T>& generator, std::size_t coun
     ASSERT_EQ(found.size(), count);
     ASSERT_EQ(nearest.size(), count);
     for (std::size_t i = 0; i < count; ++i) {
-        ASSERT_TRUE(ray_hits[i] == tree.first_hit(rays[i])) << i;
-        ASSERT_TRUE(segment_hits[i] == tree.first_hit(segments[i])) << i;
+        ASSERT_TRUE(same_bits(ray_hits[i], tree.first_hit(rays[i]))) << i;
+        ASSERT_TRUE(same_bits(segment_hits[i], tree.first_hit(segments[i]))) << i;
         ASSERT_EQ(Indices(found[i].begin(), found[i].end()), tree.find(spheres[i])) << i;
         ASSERT_TRUE(std::vector(nearest[i].begin(), nearest[i].end()) == tree.nearest(points[i], 3)) << i;
     }

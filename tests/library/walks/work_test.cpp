@@ -1,0 +1,123 @@
+// The quality of trees and the sharpness of filters, by counts of work. A limit on nodes is about a third above their
+// count, so that a worse builder, order or error bound shows.
+
+#include <boxen/detail/long_calls.hpp>
+
+#include "library/meshes.hpp"
+
+namespace boxen::test {
+namespace {
+
+template <class T>
+class WorkTest : public testing::Test {};
+TYPED_TEST_SUITE(WorkTest, Reals);
+
+constexpr std::size_t query_count = 1000;
+
+struct Work {
+    double nodes;
+    double exact_tests;
+};
+
+/// Of one query, on average.
+Work work_of(const std::function<void(const detail::Execution&)>& batch, unsigned threads = 1) {
+    detail::WalkCounts counts;
+    batch({threads, nullptr, &counts});
+    EXPECT_GT(counts.nodes, 0U);
+    return {static_cast<double>(counts.nodes) / query_count, static_cast<double>(counts.exact_tests) / query_count};
+}
+
+/// The same for each instruction set, at most.
+void expect_work(const char* what, Work most, const std::function<void(const detail::Execution&)>& batch) {
+    on_every_target([&] {
+        const Work work = work_of(batch);
+        EXPECT_LE(work.nodes, most.nodes) << what;
+        EXPECT_LE(work.exact_tests, most.exact_tests) << what;
+    });
+}
+
+template <class T>
+std::vector<Ray<T>> random_rays(Generator<T>& generator, T spread) {
+    std::vector<Ray<T>> rays(query_count);
+    for (Ray<T>& ray : rays) ray = {random_vector(generator) * spread, random_vector(generator)};
+    return rays;
+}
+
+template <class T>
+auto casting(const BoxTree<T>& tree, const std::vector<Ray<T>>& rays) {
+    return [&](const detail::Execution& how) {
+        std::vector<std::optional<BoxHit<T>>> hits(rays.size());
+        detail::TreeCalls<T>::first_hits(tree, std::span(rays), hits, how);
+    };
+}
+
+TYPED_TEST(WorkTest, ATreeVisitsFewNodesAndItsFiltersDecideNearlyAll) {
+    using T = TypeParam;
+    using Calls = detail::TreeCalls<T>;
+    Generator<T> generator(1, Family::random);
+    const Boxes<T> boxes = scattered<T>(generator, 30'000, 0.3F);
+    const BoxTree<T> tree(boxes);
+    const std::vector<Ray<T>> rays = random_rays<T>(generator, 4);
+    std::vector<Vec3<T>> points;
+    std::vector<Probe<T>> probes;
+    for (const Ray<T>& ray : rays) {
+        points.push_back(ray.origin);
+        probes.push_back(Probe<T>::ordinary(generator, boxes));
+    }
+    const auto finding = [&](auto Probe<T>::*shape) {
+        return [&, shape](const auto& how) {
+            Calls::find_each(
+                tree, query_count, [&](std::size_t i) { return probes[i].*shape; }, how);
+        };
+    };
+    expect_work("first hit", {12.5, 0.01}, casting(tree, rays));
+    expect_work("nearest", {11.5, 0}, [&](const auto& how) { Calls::nearest_each(tree, points, 1, how); });
+    expect_work("point", {9, 0}, finding(&Probe<T>::point));
+    expect_work("box", {37, 0}, finding(&Probe<T>::box));
+    expect_work("segment", {48, 0.01}, finding(&Probe<T>::segment));
+    expect_work("sphere", {143, 0.02}, finding(&Probe<T>::sphere));
+    expect_work("triangle", {91, 0.05}, finding(&Probe<T>::triangle));
+    expect_work("pairs", {71, 0}, [&](const auto& how) { Calls::pairs(tree, nullptr, how); });
+    EXPECT_EQ(work_of(finding(&Probe<T>::box), 2).nodes, work_of(finding(&Probe<T>::box)).nodes);
+}
+
+TYPED_TEST(WorkTest, ATreeStaysGoodAsItsBoxesMove) {
+    using T = TypeParam;
+    Generator<T> generator(2, Family::random);
+    Boxes<T> boxes = scattered<T>(generator, 5000, 0.3F);
+    BoxTree<T> tree(boxes);
+    const std::vector<Ray<T>> rays = random_rays<T>(generator, 4);
+    for (int frame = 0; frame < 12; ++frame) {
+        for (Index i = 0; i < boxes.size(); ++i)
+            tree.update(i, boxes[i] = boxes[i].translated(random_vector(generator) / 4));
+        EXPECT_LE(work_of(casting(tree, rays)).nodes, 1.5 * work_of(casting(BoxTree<T>(boxes), rays)).nodes) << frame;
+    }
+}
+
+TYPED_TEST(WorkTest, EqualBoxesAreNotAllVisited) {
+    using T = TypeParam;
+    const BoxTree<T> tree(Boxes<T>(30'000, cube_at<T>(0)));
+    Generator<T> generator(3, Family::random);
+    std::vector<Ray<T>> rays = random_rays<T>(generator, 4);
+    std::vector<Vec3<T>> points;
+    for (Ray<T>& ray : rays) {
+        ray.direction = Vec3<T>{0.5F, 0.5F, 0.5F} - ray.origin;
+        points.push_back(ray.origin);
+    }
+    expect_work("first hit", {50, 0.01}, casting(tree, rays));
+    expect_work("nearest", {50, 0}, [&](const auto& how) { detail::TreeCalls<T>::nearest_each(tree, points, 1, how); });
+}
+
+TYPED_TEST(WorkTest, AMeshVisitsFewNodesAndItsFilterDecidesNearlyAll) {
+    using T = TypeParam;
+    const Mesh<T> mesh = mesh_of(lumpy_ball<T>(80));
+    Generator<T> generator(4, Family::random);
+    const std::vector<Ray<T>> rays = random_rays<T>(generator, 1);
+    expect_work("first hit", {10.5, 0.02}, [&](const auto& how) {
+        std::vector<std::optional<MeshHit<T>>> hits(rays.size());
+        detail::MeshCalls<T>::first_hits(mesh, std::span(rays), hits, how);
+    });
+}
+
+}  // namespace
+}  // namespace boxen::test
