@@ -17,6 +17,7 @@ add_library(boxen
     boxes/tree_kernels.cpp
     mesh/closed.cpp
     mesh/data.cpp
+    mesh/leaving.cpp
     mesh/mesh.cpp
     mesh/ray_kernels.cpp
     mesh/ray_triangle.cpp

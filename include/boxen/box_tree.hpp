@@ -70,6 +70,14 @@ public:
     void first_hits(std::span<const Segment<T>> segments, std::span<std::optional<BoxHit<T>>> hits,
                     unsigned threads = 1) const;
 
+    /// hits[i] = any(rays[i]). Throws std::invalid_argument if the lengths differ.
+    void any_hits(std::span<const Ray<T>> rays, std::span<bool> hits, unsigned threads = 1) const;
+    void any_hits(std::span<const Segment<T>> segments, std::span<bool> hits, unsigned threads = 1) const;
+
+    /// all_hits(ray) for each ray.
+    [[nodiscard]] Lists<BoxHit<T>> all_hits_each(std::span<const Ray<T>> rays, unsigned threads = 1) const;
+    [[nodiscard]] Lists<BoxHit<T>> all_hits_each(std::span<const Segment<T>> segments, unsigned threads = 1) const;
+
     /// find(shape) for each shape of a range that can be indexed.
     template <detail::ShapeRange<T> Shapes>
     [[nodiscard]] BOXEN_INLINE Lists<Index> find_each(const Shapes& shapes, unsigned threads = 1) const {

@@ -16,6 +16,12 @@ struct MeshData;
 template <Real T>
 struct MeshCalls;
 
+template <Real T>
+using HitTest = FunctionRef<bool(const MeshHit<T>&)>;
+
+/// Which hits of a line are listed.
+enum class Listed { all_hits, crossings };
+
 template <class V>
 concept HasW = Number<decltype(V::w)>;
 
@@ -91,11 +97,39 @@ public:
     [[nodiscard]] std::vector<MeshHit<T>> all_hits(const detail::LineQuery<T>& line) const;
     [[nodiscard]] bool any(const detail::LineQuery<T>& line) const;
 
+    /// The same among the hits for which keep(hit) is true. It is asked about hits in any order, and not about all.
+    template <std::predicate<const MeshHit<T>&> Keep>
+    [[nodiscard]] BOXEN_INLINE std::optional<MeshHit<T>> first_hit(const detail::LineQuery<T>& line,
+                                                                   Keep&& keep) const {
+        return first_kept_hit(line.line, [&](const MeshHit<T>& hit) { return static_cast<bool>(keep(hit)); });
+    }
+    template <std::predicate<const MeshHit<T>&> Keep>
+    [[nodiscard]] BOXEN_INLINE bool any(const detail::LineQuery<T>& line, Keep&& keep) const {
+        return any_kept_hit(line.line, [&](const MeshHit<T>& hit) { return static_cast<bool>(keep(hit)); });
+    }
+
+    /// The part of all_hits that the line would keep if it were moved aside by an infinitesimal: one hit for each
+    /// passage, so an even number through a closed mesh. The ends of its range stay closed.
+    [[nodiscard]] std::vector<MeshHit<T>> crossings(const detail::LineQuery<T>& line) const;
+
+    /// A ray that leaves triangle `index`, and so hits neither it nor any other in its plane. Its origin is `point`,
+    /// moved if need be just across that plane to the side that `direction` goes to. Throws std::out_of_range unless
+    /// index < size().
+    [[nodiscard]] Ray<T> ray_from(std::size_t index, const Vec3<T>& point, const Vec3<T>& direction) const;
+
     /// hits[i] = first_hit(rays[i]). Throws std::invalid_argument if the lengths differ.
     void first_hits(std::span<const Ray<T>> rays, std::span<std::optional<MeshHit<T>>> hits,
                     unsigned threads = 1) const;
     void first_hits(std::span<const Segment<T>> segments, std::span<std::optional<MeshHit<T>>> hits,
                     unsigned threads = 1) const;
+
+    /// hits[i] = any(rays[i]). Throws std::invalid_argument if the lengths differ.
+    void any_hits(std::span<const Ray<T>> rays, std::span<bool> hits, unsigned threads = 1) const;
+    void any_hits(std::span<const Segment<T>> segments, std::span<bool> hits, unsigned threads = 1) const;
+
+    /// all_hits(ray) for each ray.
+    [[nodiscard]] Lists<MeshHit<T>> all_hits_each(std::span<const Ray<T>> rays, unsigned threads = 1) const;
+    [[nodiscard]] Lists<MeshHit<T>> all_hits_each(std::span<const Segment<T>> segments, unsigned threads = 1) const;
 
     /// The triangles that intersect the box, ascending.
     [[nodiscard]] std::vector<Index> find(const Box<T>& box) const;
@@ -110,6 +144,8 @@ private:
     friend detail::MeshCalls<T>;
 
     void build(std::span<const Vec3<T>> vertices, std::span<const std::byte> corners, unsigned threads);
+    [[nodiscard]] std::optional<MeshHit<T>> first_kept_hit(const detail::Line<T>& line, detail::HitTest<T> keep) const;
+    [[nodiscard]] bool any_kept_hit(const detail::Line<T>& line, detail::HitTest<T> keep) const;
     [[nodiscard]] const detail::MeshData<T>& data() const noexcept;
 
     std::shared_ptr<const detail::MeshData<T>> data_;  // null when new or moved from, which both count as empty

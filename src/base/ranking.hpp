@@ -40,4 +40,10 @@ struct ByRank {
     }
 };
 
+/// Out of line, so that kernels share it.
+template <class Result>
+[[gnu::noinline]] void sort_by_rank(std::span<Result> results) noexcept {
+    std::sort(results.begin(), results.end(), ByRank{});
+}
+
 }  // namespace boxen::detail

@@ -63,6 +63,23 @@ void TreeCalls<T>::first_hits(const Tree& tree, Lines<T> lines, std::span<std::o
 }
 
 template <Real T>
+void TreeCalls<T>::any_hits(const Tree& tree, Lines<T> lines, std::span<bool> hits, const Execution& execution) {
+    answer_each("any_hits", lines, hits, execution, [&](Lines<T> some, auto results, Meter& meter) {
+        kernels<TreeRayKernels, T>().any_hits(tree.store().view(), some, results, meter);
+    });
+}
+
+template <Real T>
+Lists<BoxHit<T>> TreeCalls<T>::all_hits_each(const Tree& tree, Lines<T> lines, const Execution& execution) {
+    const auto write = [&](std::size_t begin, std::size_t end, auto& writer, Meter& meter) {
+        const TreeStore<T>& store = tree.store();
+        kernels<TreeRayKernels, T>().all_hits_each(store.view(), store.places(), lines.subspan(begin, end - begin),
+                                                   writer, meter);
+    };
+    return list_each<BoxHit<T>>(lines.size(), execution, write);
+}
+
+template <Real T>
 Lists<Index> TreeCalls<T>::find_each(const Tree& tree, std::size_t count, ShapeAt<T> shape_at,
                                      const Execution& execution) {
     return list_each<Index>(count, execution, [&](std::size_t begin, std::size_t end, auto& writer, Meter& meter) {
@@ -128,6 +145,26 @@ template <Real T>
 void BoxTree<T>::first_hits(std::span<const Segment<T>> segments, std::span<std::optional<BoxHit<T>>> hits,
                             unsigned threads) const {
     detail::TreeCalls<T>::first_hits(*this, segments, hits, {threads});
+}
+
+template <Real T>
+void BoxTree<T>::any_hits(std::span<const Ray<T>> rays, std::span<bool> hits, unsigned threads) const {
+    detail::TreeCalls<T>::any_hits(*this, rays, hits, {threads});
+}
+
+template <Real T>
+void BoxTree<T>::any_hits(std::span<const Segment<T>> segments, std::span<bool> hits, unsigned threads) const {
+    detail::TreeCalls<T>::any_hits(*this, segments, hits, {threads});
+}
+
+template <Real T>
+Lists<BoxHit<T>> BoxTree<T>::all_hits_each(std::span<const Ray<T>> rays, unsigned threads) const {
+    return detail::TreeCalls<T>::all_hits_each(*this, rays, {threads});
+}
+
+template <Real T>
+Lists<BoxHit<T>> BoxTree<T>::all_hits_each(std::span<const Segment<T>> segments, unsigned threads) const {
+    return detail::TreeCalls<T>::all_hits_each(*this, segments, {threads});
 }
 
 template <Real T>

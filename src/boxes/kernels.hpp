@@ -53,6 +53,10 @@ struct TreeRayKernels {
     /// Offers the entrances that can matter.
     void (*collect)(BvhView<T> bvh, const Line<T>& line, Closest<T>& closest, Meter& meter, Coherence& coherence);
     void (*first_hits)(BvhView<T> bvh, Lines<T> lines, std::span<std::optional<BoxHit<T>>> hits, Meter& meter);
+    void (*any_hits)(BvhView<T> bvh, Lines<T> lines, std::span<bool> hits, Meter& meter);
+    /// `places` holds that of each index.
+    void (*all_hits_each)(BvhView<T> bvh, std::span<const Place> places, Lines<T> lines, ListWriter<BoxHit<T>>& writer,
+                          Meter& meter);
 };
 
 const KernelPair<ScanKernels>* look_up(const KernelPair<ScanKernels>*);

@@ -10,11 +10,29 @@
 
 #include <hwy/highway.h>
 
+#include "boxen/containers/box_container.hpp"
 #include "filters/line-inl.hpp"
 #include "walks/keys-inl.hpp"
+#include "walks/overlap-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
+
+/// Gives the sink the boxes that meet the shape, whose filter must have been included.
+template <Real T, class S>
+HWY_NOINLINE void visit_shape(BvhView<T> bvh, const S& shape, IndexSink sink, Meter& meter) {
+    with_filter<T>(shape, [&](const auto& filter) BOXEN_LANE_LAMBDA {
+        ExactStage<T, S> exact{shape, meter};
+        walk_overlap(bvh, bvh.root(), filter, meter, [&](const Node<T>& node, unsigned lanes) BOXEN_LANE_LAMBDA {
+            Index found[node_width];
+            std::size_t count = 0;
+            for (lanes = exact_bits(node.boxes, filter, exact, lanes); lanes != 0;) {
+                found[count++] = node.child[take_lowest(lanes)];
+            }
+            return count == 0 || sink({found, count});
+        });
+    });
+}
 
 /// The reported times of a line's entrances.
 template <Real T>

@@ -1,4 +1,4 @@
-// The first box of a BoxTree that a line meets.
+// Lines against the boxes of a BoxTree.
 
 #include "boxes/box_hit.hpp"
 #include "boxes/kernels.hpp"
@@ -9,8 +9,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "boxes/batch_leaves-inl.hpp"
 #include "boxes/leaves-inl.hpp"
+#include "boxes/reports-inl.hpp"
 #include "walks/lane_collectors-inl.hpp"
+#include "walks/line_batch-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
@@ -43,26 +46,49 @@ HWY_INLINE Place first_place(BvhView<T> bvh, const Line<T>& line, Meter& meter, 
 }
 
 template <Real T>
-HWY_NOINLINE std::optional<BoxHit<T>> hit_at(BvhView<T> bvh, const Line<T>& line, Place place) {
-    return hit_on(bvh.item_at(place), bvh.box_at(place), line);
-}
-
-template <Real T>
 HWY_NOINLINE std::optional<BoxHit<T>> first_hit(BvhView<T> bvh, const Line<T>& line, Meter& meter,
                                                 Coherence& coherence) {
     const Place place = first_place(bvh, line, meter, coherence);
     if (place == nowhere) return std::nullopt;
-    return hit_at(bvh, line, place);
+    return BoxReports<T>{bvh}.hit_at(line, place);
 }
 
 template <Real T>
 void first_hits(BvhView<T> bvh, Lines<T> lines, std::span<std::optional<BoxHit<T>>> hits, Meter& meter) {
-    Coherence coherence;
-    for (std::size_t i = 0; i < hits.size(); ++i) hits[i] = first_hit(bvh, lines[i], meter, coherence);
+    cast_lines(BoxBatchLeaves<T>{bvh}, BoxReports<T>{bvh}, lines, hits, meter,
+               [&](const Line<T>& line, Coherence& coherence)
+                   BOXEN_LANE_LAMBDA { return first_hit(bvh, line, meter, coherence); });
 }
 
 template <Real T>
-constexpr TreeRayKernels<T> kernels_for{first_hit<T>, collect<T>, first_hits<T>};
+void any_hits(BvhView<T> bvh, Lines<T> lines, std::span<bool> hits, Meter& meter) {
+    cast_lines(BoxBatchLeaves<T>{bvh}, BoxReports<T>{bvh}, lines, hits, meter,
+               [&](const Line<T>& line, Coherence& /*coherence*/) BOXEN_LANE_LAMBDA {
+                   bool is_found = false;
+                   visit_shape(
+                       bvh, line, [&](std::span<const Index> /*indices*/) { return !(is_found = true); }, meter);
+                   return is_found;
+               });
+}
+
+template <Real T>
+void all_hits_each(BvhView<T> bvh, std::span<const Place> places, Lines<T> lines, ListWriter<BoxHit<T>>& writer,
+                   Meter& meter) {
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        const Line<T> line = lines[i];
+        const std::size_t start = writer.items.size();
+        const auto append = [&](std::span<const Index> indices) {
+            for (const Index index : indices) writer.items.push_back(BoxReports<T>{bvh}.hit_at(line, places[index]));
+            return true;
+        };
+        visit_shape(bvh, line, append, meter);
+        sort_by_rank(std::span(writer.items).subspan(start));
+        writer.end_list();
+    }
+}
+
+template <Real T>
+constexpr TreeRayKernels<T> kernels_for{first_hit<T>, collect<T>, first_hits<T>, any_hits<T>, all_hits_each<T>};
 
 BOXEN_KERNEL_TABLE(TreeRayKernels)
 

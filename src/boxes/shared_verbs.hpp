@@ -210,7 +210,7 @@ template <Real T, class Store>
 std::optional<ItemHit<T>> BoxContainer<T, Store>::first_item_hit(const Line<T>& line, ItemTest<T> test) const {
     const auto tested = [&](Rank<T> entrance, Place /*place*/) -> std::optional<T> {
         const std::optional<T> t = test(entrance.index);
-        if (!t || !(*t >= line.t_min && *t <= line.t_max)) return std::nullopt;
+        if (!t || !(*t >= line.t_min && *t <= lesser(line.t_max, largest<T>))) return std::nullopt;
         return greater(*t, entrance.value);
     };
     const Accept<T> accept = tested;
@@ -224,7 +224,7 @@ template <Real T, class Store>
 std::vector<BoxHit<T>> BoxContainer<T, Store>::all_hits(const LineQuery<T>& line) const {
     std::vector<BoxHit<T>> hits;
     for_each(line.line, [&](Index index) { hits.push_back(hit_on(index, store().get(index), line.line)); });
-    std::sort(hits.begin(), hits.end(), ByRank{});
+    sort_by_rank(std::span(hits));
     return hits;
 }
 

@@ -18,21 +18,6 @@ HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 namespace {
 
-template <Real T, class S>
-HWY_NOINLINE void visit_shape(BvhView<T> bvh, const S& shape, IndexSink sink, Meter& meter) {
-    with_filter<T>(shape, [&](const auto& filter) BOXEN_LANE_LAMBDA {
-        ExactStage<T, S> exact{shape, meter};
-        walk_overlap(bvh, bvh.root(), filter, meter, [&](const Node<T>& node, unsigned lanes) BOXEN_LANE_LAMBDA {
-            Index found[node_width];
-            std::size_t count = 0;
-            for (lanes = exact_bits(node.boxes, filter, exact, lanes); lanes != 0;) {
-                found[count++] = node.child[take_lowest(lanes)];
-            }
-            return count == 0 || sink({found, count});
-        });
-    });
-}
-
 template <Real T>
 HWY_INLINE void visit_metered(BvhView<T> bvh, const Shape<T>& shape, IndexSink sink, Meter& meter) {
     std::visit([&](const auto& which) { visit_shape(bvh, which, sink, meter); }, shape);

@@ -10,6 +10,8 @@ namespace boxen::detail {
 template <Real T>
 class BvhView {
 public:
+    BvhView() noexcept = default;
+
     /// With no nodes it has a root of empty lanes, so that no walk needs a case for it.
     explicit BvhView(std::span<const Node<T>> nodes) noexcept : nodes_(nodes.empty() ? &empty_root : nodes.data()) {}
 
@@ -45,7 +47,7 @@ private:
         return node;
     }();
 
-    const Node<T>* nodes_;
+    const Node<T>* nodes_ = &empty_root;
 };
 
 }  // namespace boxen::detail

@@ -40,12 +40,13 @@ struct FusedSlabs {
     T out_shift[4];
     T pad[4];
     unsigned falling = 0;  // a set of axes
-    T t_min;
+    T t_min;               // neither is -0
     T t_max;
     T full_t_max;  // before any end_at
     bool is_usable;
 
-    HWY_INLINE explicit FusedSlabs(const Line<T>& line) : t_min(line.t_min), t_max(line.t_max), full_t_max(line.t_max) {
+    HWY_INLINE explicit FusedSlabs(const Line<T>& line)
+        : t_min(line.t_min + 0), t_max(line.t_max + 0), full_t_max(line.t_max) {
         const hn::CappedTag<T, 4> tag;
         const auto splat = [&](T value) BOXEN_LANE_LAMBDA { return hn::Set(tag, value); };
         unsigned ordinary = 0;
@@ -86,12 +87,14 @@ struct FusedSlabs {
 
     template <class Boxes>
     [[nodiscard]] HWY_INLINE auto key(Boxes boxes) const {
-        return hn::Max(hn::Max(in(boxes, 0), in(boxes, 1)), hn::Max(in(boxes, 2), boxes.splat(t_min)));
+        return greater_if_positive(greater_if_positive(in(boxes, 0), in(boxes, 1)),
+                                   greater_if_positive(in(boxes, 2), boxes.splat(t_min)));
     }
 
     template <class Boxes>
     [[nodiscard]] HWY_INLINE auto last(Boxes boxes) const {
-        return hn::Min(hn::Min(out(boxes, 0), out(boxes, 1)), hn::Min(out(boxes, 2), boxes.splat(t_max)));
+        return lesser_if_positive(lesser_if_positive(out(boxes, 0), out(boxes, 1)),
+                                  lesser_if_positive(out(boxes, 2), boxes.splat(t_max)));
     }
 
     template <class Boxes>
@@ -130,7 +133,7 @@ struct FusedSlabs {
     }
 
     /// Shortens the line, and gives the highest key of a box that could report an entrance at t or before.
-    HWY_INLINE T end_at(T t) { return t_max = lesser(t_max, t); }
+    HWY_INLINE T end_at(T t) { return t_max = lesser(t_max, absolute(t)); }
 
     /// About the lowest key of a box that reports an entrance at t or after.
     [[nodiscard]] HWY_INLINE T key_below(T t) const { return t * (1 - 2 * margin) - 2 * (pad[0] + pad[1] + pad[2]); }

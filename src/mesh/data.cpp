@@ -47,6 +47,7 @@ MeshData<T>::MeshData(std::span<const Vec3<T>> vertices, std::span<const std::by
             triangles[node].set(lane, triangle_at(index));
         });
     });
+    view = {BvhView<T>(nodes), triangles.data()};
     for (Index index = 0; index < count; ++index) {
         if (places[index] == nowhere) invalid.emplace_back(index, triangle_at(index));
     }
@@ -54,7 +55,7 @@ MeshData<T>::MeshData(std::span<const Vec3<T>> vertices, std::span<const std::by
 
 template <Real T>
 Triangle<T> MeshData<T>::triangle(Index index) const noexcept {
-    if (places[index] != nowhere) return view().triangle_at(places[index]);
+    if (places[index] != nowhere) return view.triangle_at(places[index]);
     return std::partition_point(invalid.begin(), invalid.end(), [&](const auto& other) { return other.first < index; })
         ->second;
 }

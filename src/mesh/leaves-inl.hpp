@@ -1,4 +1,4 @@
-// The leaves of a Mesh for walks along a line.
+// The leaves of a Mesh for walks along one line.
 
 // Included once for each Highway target.
 #if defined(BOXEN_MESH_LEAVES) == defined(HWY_TARGET_TOGGLE)
@@ -10,24 +10,52 @@
 
 #include <hwy/highway.h>
 
+#include "filters/line-inl.hpp"
 #include "filters/line_triangles-inl.hpp"
-#include "mesh/ray_triangle.hpp"
+#include "filters/triangle_ties-inl.hpp"
+#include "mesh/hit_numbers-inl.hpp"
 #include "mesh/view.hpp"
+#include "walks/collectors.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 
-template <Real T, class F>
-struct TriangleHits {
+/// The general filter of a line, less the boxes that are flat on an axis that it does not move along. Their triangles
+/// lie in one plane with it, if it meets them at all, and so are not hit.
+template <Real T>
+struct NotInPlane : Filter<T, Line<T>> {
+    HWY_INLINE explicit NotInPlane(const Line<T>& line) : Filter<T, Line<T>>(line) {}
+
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto maybe(Boxes boxes) const {
+        auto reached = Filter<T, Line<T>>::maybe(boxes);
+        for (unsigned axes = this->slabs.parallel_axes; axes != 0;) {
+            const unsigned axis = take_lowest(axes);
+            reached = hn::AndNot(hn::Eq(boxes.min(axis), boxes.max(axis)), reached);
+        }
+        return reached;
+    }
+};
+
+/// What follows the first vector stage. `sure` lanes are pierced by the endless line.
+template <Real T>
+struct TriangleTimes {
     MeshView<T> mesh;
-    const F& filter;
     const Line<T>& line;
     Meter& meter;
 
-    /// `sure` lanes are pierced by the endless line.
-    [[nodiscard]] HWY_INLINE Verdicts screen(const Node<T>& node, unsigned lanes) const {
-        const Verdicts verdicts = LineTriangleFilter<T>(opaque(line)).verdicts(mesh.triangles_of(node));
-        return {lanes & verdicts.maybe, verdicts.sure};
+    /// With fewer unsure lanes and, given the collector of a first hit, without lanes that it has no use for.
+    [[nodiscard]] HWY_INLINE Verdicts sharpened([[maybe_unused]] const Node<T>& node, Verdicts verdicts,
+                                                [[maybe_unused]] const Closest<T>* closest) const {
+#if BOXEN_WIDE_TARGET
+        if (HWY_UNLIKELY((verdicts.maybe & ~verdicts.sure) != 0)) {
+            const bool are_many = closest != nullptr && std::popcount(verdicts.maybe) > 1;
+            if (!are_many) return without_ties(line, mesh.triangles_of(node), verdicts);
+            return first_among_ties(line, node, mesh.triangles_of(node), verdicts, closest->best,
+                                    closest->accept == nullptr);
+        }
+#endif
+        return verdicts;
     }
 
     [[nodiscard]] HWY_INLINE std::optional<T> evaluate(const Node<T>& node, unsigned lane, bool is_sure) const {
@@ -36,9 +64,91 @@ struct TriangleHits {
             meter.add_exact_tests(1);
             if (!ExactPiercing<T>::pierces(line, opaque(triangles).get(lane))) return std::nullopt;
         }
-        T t = 0;
-        if (!piercing_time(opaque(line), triangles.get(lane), t)) return std::nullopt;
-        return t;
+        return piercing_time(opaque(line), triangles.get(lane));
+    }
+
+private:
+#if BOXEN_WIDE_TARGET
+    HWY_INLINE static Verdicts without_ties(const Line<T>& line, const TriangleLanes<T>& triangles, Verdicts verdicts) {
+        const unsigned unsure = verdicts.maybe & ~verdicts.sure;
+        if (unsure == 0) return verdicts;
+        Verdicts second = resolve_ties(line, triangles, unsure);
+        return {(verdicts.maybe ^ unsure) | second.maybe, verdicts.sure | second.sure};
+    }
+
+    /// A triangle that would rank after `bound` if it were hit need not be decided. If `keeps_all`, the first of the
+    /// sure hits is such a bound for the others.
+    HWY_NOINLINE static Verdicts first_among_ties(const Line<T>& line, const Node<T>& node,
+                                                  const TriangleLanes<T>& triangles, Verdicts verdicts, Rank<T> bound,
+                                                  bool keeps_all) {
+        T times[triangle_width];
+        const unsigned timed = times_if_hit(line, triangles, times);
+        const auto drop_after = [&](Rank<T> rank) BOXEN_LANE_LAMBDA {
+            for (unsigned lanes = verdicts.maybe & timed; lanes != 0;) {
+                const unsigned lane = take_lowest(lanes);
+                verdicts.maybe ^= unsigned{rank < Rank<T>{times[lane], node.child[lane]}} << lane;
+            }
+        };
+        if (bound.is_result()) drop_after(bound);
+        verdicts = without_ties(line, triangles, verdicts);
+        unsigned hits = verdicts.maybe & verdicts.sure & timed;
+        if (!keeps_all || hits == 0) return verdicts;
+        while (hits != 0) {
+            const unsigned lane = take_lowest(hits);
+            bound = std::min(bound, Rank<T>{times[lane], node.child[lane]});
+        }
+        drop_after(bound);
+        return verdicts;
+    }
+
+    /// Gives the lanes that are hit at the time written, if the endless line pierces them.
+    HWY_INLINE static unsigned times_if_hit(const Line<T>& line, const TriangleLanes<T>& triangles, T* times) {
+        const hn::Rebind<T, hn::CappedTag<double, triangle_width>> tag;
+        using Numbers = HitNumbers<T, hn::Vec<decltype(tag)>>;
+        const auto splat = [&](const Vec3<T>& v) BOXEN_LANE_LAMBDA {
+            return typename Numbers::Point{hn::Set(tag, v.x), hn::Set(tag, v.y), hn::Set(tag, v.z)};
+        };
+        const auto t_min = hn::Set(tag, line.t_min), t_max = hn::Set(tag, line.t_max);
+        const bool holds_origin = line.t_min <= 0 && line.t_max >= 0;
+        unsigned timed = 0;
+        for (std::size_t first = 0; first < triangle_width; first += hn::Lanes(tag)) {
+            const auto corner = [&](unsigned i) BOXEN_LANE_LAMBDA {
+                return xyz_of([&](unsigned axis)
+                                  BOXEN_LANE_LAMBDA { return hn::LoadU(tag, triangles.rows[axis][i] + first); });
+            };
+            Numbers numbers(splat(line.origin), splat(line.head), splat(line.tail), corner(0), corner(1), corner(2));
+            auto time = numbers.time();
+            // As is_plainly_in_plane has it.
+            const auto is_origin = [&](unsigned axis, unsigned i) BOXEN_LANE_LAMBDA {
+                return hn::Eq(hn::LoadU(tag, triangles.rows[axis][i] + first), hn::Set(tag, line.origin[axis]));
+            };
+            auto starts_in_plane = hn::FirstN(tag, 0);
+            BOXEN_UNROLL
+            for (unsigned i = 0; i < 3; ++i) {
+                const auto is_level = hn::And(hn::And(is_origin(i, 0), is_origin(i, 1)), is_origin(i, 2));
+                const auto is_vertex = hn::And(hn::And(is_origin(0, i), is_origin(1, i)), is_origin(2, i));
+                starts_in_plane = hn::Or(starts_in_plane, hn::Or(is_level, is_vertex));
+            }
+            timed |= ((time.is_sharp & Numbers::is_clear_of_ends(time.value, t_min, t_max)) |
+                      (holds_origin ? bits_of(tag, starts_in_plane) : 0))
+                     << first;
+            hn::StoreU(hn::IfThenZeroElse(starts_in_plane, Numbers::reported_time(time.value, t_min, t_max)), tag,
+                       times + first);
+        }
+        return timed;
+    }
+#endif
+};
+
+template <Real T, class F>
+struct TriangleHits : TriangleTimes<T> {
+    const F& filter;
+    /// The collector, if it wants only the first hit.
+    const Closest<T>* closest = nullptr;
+
+    [[nodiscard]] HWY_INLINE Verdicts screen(const Node<T>& node, unsigned lanes) const {
+        Verdicts first = LineTriangleFilter<T>(opaque(this->line)).verdicts(this->mesh.triangles_of(node));
+        return this->sharpened(node, {lanes & first.maybe, first.sure}, closest);
     }
 
     /// A triangle may report this t though it truly lies a little farther.
@@ -53,7 +163,7 @@ struct TriangleHits {
 
     /// The children of a small subtree mostly hold triangles.
     HWY_INLINE void prefetch_below(const Node<T>& node, unsigned lane) const {
-        if (node.count <= 256) prefetch(mesh.triangles[node.child[lane]]);
+        if (node.count <= 256) prefetch(this->mesh.triangles[node.child[lane]]);
     }
 };
 

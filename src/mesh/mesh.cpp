@@ -1,13 +1,24 @@
 #include "boxen/mesh.hpp"
 
 #include "base/radix_sort.hpp"
-#include "base/ranking.hpp"
 #include "boxen/detail/long_calls.hpp"
 #include "mesh/closed.hpp"
 #include "mesh/kernels.hpp"
+#include "mesh/leaving.hpp"
 
 namespace boxen {
 namespace detail {
+namespace {
+
+template <Real T>
+std::vector<MeshHit<T>> list_hits(const MeshView<T>& mesh, const Line<T>& line, Listed listed) {
+    std::vector<MeshHit<T>> hits;
+    Meter meter;
+    kernels<MeshRayKernels, T>().all_hits(mesh, line, listed, hits, meter);
+    return hits;
+}
+
+}  // namespace
 
 template <Real T>
 Mesh<T> MeshCalls<T>::build(std::span<const Vec3<T>> vertices, std::span<const std::byte> corners,
@@ -34,7 +45,7 @@ std::vector<Index> MeshCalls<T>::find(const Mesh<T>& mesh, const Box<T>& box, co
     std::vector<Index> found;
     Executor::run(for_batch_of(1, execution), [&](Executor executor) {
         run_metered(executor,
-                    [&](Meter& meter) { kernels<MeshShapeKernels, T>().find(mesh.data().view(), box, found, meter); });
+                    [&](Meter& meter) { kernels<MeshShapeKernels, T>().find(mesh.data().view, box, found, meter); });
     });
     sort_indices(found, mesh.size());
     return found;
@@ -44,15 +55,32 @@ template <Real T>
 void MeshCalls<T>::first_hits(const Mesh<T>& mesh, Lines<T> lines, std::span<std::optional<MeshHit<T>>> hits,
                               const Execution& execution) {
     answer_each("first_hits", lines, hits, execution, [&](Lines<T> some, auto results, Meter& meter) {
-        kernels<MeshRayKernels, T>().first_hits(mesh.data().view(), some, results, meter);
+        kernels<MeshRayKernels, T>().first_hits(mesh.data().view, some, results, meter);
     });
+}
+
+template <Real T>
+void MeshCalls<T>::any_hits(const Mesh<T>& mesh, Lines<T> lines, std::span<bool> hits, const Execution& execution) {
+    answer_each("any_hits", lines, hits, execution, [&](Lines<T> some, auto results, Meter& meter) {
+        kernels<MeshRayKernels, T>().any_hits(mesh.data().view, some, results, meter);
+    });
+}
+
+template <Real T>
+Lists<MeshHit<T>> MeshCalls<T>::all_hits_each(const Mesh<T>& mesh, Lines<T> lines, Listed listed,
+                                              const Execution& execution) {
+    const auto write = [&](std::size_t begin, std::size_t end, auto& writer, Meter& meter) {
+        kernels<MeshRayKernels, T>().all_hits_each(mesh.data().view, lines.subspan(begin, end - begin), listed, writer,
+                                                   meter);
+    };
+    return list_each<MeshHit<T>>(lines.size(), execution, write);
 }
 
 template <Real T>
 void MeshCalls<T>::contains_each(const Mesh<T>& mesh, std::span<const Vec3<T>> points, std::span<bool> inside,
                                  const Execution& execution) {
     answer_each("contains_each", points, inside, execution, [&](auto some, auto results, Meter& meter) {
-        kernels<MeshShapeKernels, T>().contains_each(mesh.data().view(), some, results, meter);
+        kernels<MeshShapeKernels, T>().contains_each(mesh.data().view, some, results, meter);
     });
 }
 
@@ -95,7 +123,7 @@ Triangle<T> Mesh<T>::triangle(std::size_t index) const {
 
 template <Real T>
 Box<T> Mesh<T>::bounds() const noexcept {
-    return data().view().bvh.bounds();
+    return data().view.bvh.bounds();
 }
 
 template <Real T>
@@ -107,24 +135,43 @@ template <Real T>
 std::optional<MeshHit<T>> Mesh<T>::first_hit(const detail::LineQuery<T>& line) const {
     using namespace detail;
     Meter meter;
-    return kernels<MeshRayKernels, T>().first_hit(data().view(), line.line, meter, coherence_of_single_calls());
+    return kernels<MeshRayKernels, T>().first_hit(data().view, line.line, nullptr, meter, coherence_of_single_calls());
 }
 
 template <Real T>
 bool Mesh<T>::any(const detail::LineQuery<T>& line) const {
     using namespace detail;
     Meter meter;
-    return kernels<MeshRayKernels, T>().any_hit(data().view(), line.line, meter, coherence_of_single_calls());
+    return kernels<MeshRayKernels, T>().any_hit(data().view, line.line, meter, coherence_of_single_calls());
+}
+
+template <Real T>
+std::optional<MeshHit<T>> Mesh<T>::first_kept_hit(const detail::Line<T>& line, detail::HitTest<T> keep) const {
+    using namespace detail;
+    Meter meter;
+    return kernels<MeshRayKernels, T>().first_kept_hit(data().view, line, keep, meter, coherence_of_single_calls());
+}
+
+template <Real T>
+bool Mesh<T>::any_kept_hit(const detail::Line<T>& line, detail::HitTest<T> keep) const {
+    using namespace detail;
+    Meter meter;
+    return kernels<MeshRayKernels, T>().any_kept_hit(data().view, line, keep, meter);
 }
 
 template <Real T>
 std::vector<MeshHit<T>> Mesh<T>::all_hits(const detail::LineQuery<T>& line) const {
-    using namespace detail;
-    std::vector<MeshHit<T>> hits;
-    Meter meter;
-    kernels<MeshRayKernels, T>().all_hits(data().view(), line.line, hits, meter);
-    std::sort(hits.begin(), hits.end(), ByRank{});
-    return hits;
+    return detail::list_hits(data().view, line.line, detail::Listed::all_hits);
+}
+
+template <Real T>
+std::vector<MeshHit<T>> Mesh<T>::crossings(const detail::LineQuery<T>& line) const {
+    return detail::list_hits(data().view, line.line, detail::Listed::crossings);
+}
+
+template <Real T>
+Ray<T> Mesh<T>::ray_from(std::size_t index, const Vec3<T>& point, const Vec3<T>& direction) const {
+    return {detail::origin_leaving(triangle(index), point, direction), direction};
 }
 
 template <Real T>
@@ -140,6 +187,26 @@ void Mesh<T>::first_hits(std::span<const Segment<T>> segments, std::span<std::op
 }
 
 template <Real T>
+void Mesh<T>::any_hits(std::span<const Ray<T>> rays, std::span<bool> hits, unsigned threads) const {
+    detail::MeshCalls<T>::any_hits(*this, rays, hits, {threads});
+}
+
+template <Real T>
+void Mesh<T>::any_hits(std::span<const Segment<T>> segments, std::span<bool> hits, unsigned threads) const {
+    detail::MeshCalls<T>::any_hits(*this, segments, hits, {threads});
+}
+
+template <Real T>
+Lists<MeshHit<T>> Mesh<T>::all_hits_each(std::span<const Ray<T>> rays, unsigned threads) const {
+    return detail::MeshCalls<T>::all_hits_each(*this, rays, detail::Listed::all_hits, {threads});
+}
+
+template <Real T>
+Lists<MeshHit<T>> Mesh<T>::all_hits_each(std::span<const Segment<T>> segments, unsigned threads) const {
+    return detail::MeshCalls<T>::all_hits_each(*this, segments, detail::Listed::all_hits, {threads});
+}
+
+template <Real T>
 std::vector<Index> Mesh<T>::find(const Box<T>& box) const {
     return detail::MeshCalls<T>::find(*this, box, {});
 }
@@ -149,7 +216,7 @@ bool Mesh<T>::contains(const Vec3<T>& point) const {
     using namespace detail;
     bool inside = false;
     Meter meter;
-    kernels<MeshShapeKernels, T>().contains_each(data().view(), {&point, 1}, {&inside, 1}, meter);
+    kernels<MeshShapeKernels, T>().contains_each(data().view, {&point, 1}, {&inside, 1}, meter);
     return inside;
 }
 

@@ -1,33 +1,83 @@
 #include "mesh/ray_triangle.hpp"
 
 namespace boxen::detail {
+namespace {
+
+/// The ordinary ways to lie in a triangle's plane, which need no arithmetic.
+template <Real T>
+bool is_plainly_in_plane(const Triangle<T>& t, const Vec3<T>& point) noexcept {
+    const auto is_level = [&](int axis) {
+        return t.a[axis] == point[axis] && t.b[axis] == point[axis] && t.c[axis] == point[axis];
+    };
+    return is_level(0) || is_level(1) || is_level(2) || point == t.a || point == t.b || point == t.c;
+}
+
+/// The side on which a line passes the edge from p to q.
+template <Real T>
+int side_of_edge(const Line<T>& line, const Vec3<T>& p, const Vec3<T>& q) noexcept {
+    const bool is_segment = line.tail == line.origin;
+    if (p == line.origin || q == line.origin || (is_segment && (p == line.head || q == line.head))) return 0;
+    return handedness(Arrow{p, line.origin}, Arrow{q, p}, Arrow{line.head, line.tail});
+}
+
+/// For a line that pierces: the sign of its time less `end`, which is finite.
+template <Real T>
+int sign_past(const Piercing<T>& piercing, T end) noexcept {
+    const Line<T>& line = piercing.line;
+    if (end == 1 && line.tail == line.origin && is_plainly_in_plane(piercing.t, line.head)) return 0;
+    return sign_of<T>([&](auto n) { return piercing.speed(n); }) *
+           sign_of<T>([&](auto n) { return piercing.height(n) - n(end) * piercing.speed(n); });
+}
+
+}  // namespace
 
 template <Real T>
 bool ExactPiercing<T>::pierces(const Line<T>& line, Triangle<T> t) noexcept {
-    const auto side = [&](const Vec3<T>& p, const Vec3<T>& q) {
-        return handedness(Arrow{p, line.origin}, Arrow{q, p}, Arrow{line.head, line.tail});
-    };
-    const int ab = side(t.a, t.b);
-    const int bc = side(t.b, t.c);
+    const int ab = side_of_edge(line, t.a, t.b);
+    const int bc = side_of_edge(line, t.b, t.c);
     if (ab * bc < 0) return false;
-    const int ca = side(t.c, t.a);
+    const int ca = side_of_edge(line, t.c, t.a);
     return (ab > 0 || bc > 0 || ca > 0) != (ab < 0 || bc < 0 || ca < 0);
 }
 
+// An edge's value is (p - o) . ((q - p) x d), so moving the origin along an axis adds that component of d x (q - p).
+// Not all three are 0, as the edge is not parallel to a line that pierces.
 template <Real T>
-double ExactPiercing<T>::time(const Line<T>& line, Triangle<T> t) noexcept {
-    const Piercing<T> piercing{line, t};
-    return quotient(piercing.height(AsExact{}).limbs(), piercing.speed(AsExact{}).limbs());
+bool ExactPiercing<T>::pierces_moved_aside(const Line<T>& line, Triangle<T> t) noexcept {
+    const auto side = [&](const Vec3<T>& p, const Vec3<T>& q) {
+        int sign = side_of_edge(line, p, q);
+        for (int axis = 0; axis < 3 && sign == 0; ++axis) {
+            sign = sign_of<T>([&](auto n) { return cross_term(n, Arrow{line.head, line.tail}, Arrow{q, p}, axis); });
+        }
+        return sign;
+    };
+    const int ab = side(t.a, t.b);
+    return side(t.b, t.c) == ab && side(t.c, t.a) == ab;
 }
 
 template <Real T>
-bool ExactPiercing<T>::is_in_range(const Line<T>& line, Triangle<T> t) noexcept {
+std::optional<T> ExactPiercing<T>::time(const Line<T>& line, Triangle<T> t, std::optional<double> estimate) noexcept {
+    if (is_plainly_in_plane(t, line.origin)) {
+        return line.t_min <= 0 && line.t_max >= 0 ? std::optional<T>(0) : std::nullopt;
+    }
     const Piercing<T> piercing{line, t};
-    const int speed = sign_of<T>([&](auto n) { return piercing.speed(n); });
-    const auto past = [&](T end) {
-        return speed * sign_of<T>([&](auto n) { return piercing.height(n) - n(end) * piercing.speed(n); });
-    };
-    return (!is_finite(line.t_min) || past(line.t_min) >= 0) && (!is_finite(line.t_max) || past(line.t_max) <= 0);
+    if (!estimate) {
+        // A line that leaves the surface is told by signs alone.
+        const auto height = piercing.height(AsEstimate<T>{});
+        const auto speed = piercing.speed(AsEstimate<T>{});
+        if (line.t_min >= 0 && height.has_sure_sign() && speed.has_sure_sign() &&
+            (height.value > 0) != (speed.value > 0))
+            return std::nullopt;
+        estimate = quotient(piercing.height(AsExact{}).limbs(), piercing.speed(AsExact{}).limbs());
+    }
+    const double time = *estimate;
+    const double error = absolute(time) * time_tolerance<T> + tiny<double>;
+    if (time + error < line.t_min || time - error > line.t_max) return std::nullopt;
+    if (!(time - error > line.t_min) && is_finite(line.t_min) && sign_past(piercing, line.t_min) < 0)
+        return std::nullopt;
+    if (!(time + error < line.t_max) && is_finite(line.t_max) && sign_past(piercing, line.t_max) > 0)
+        return std::nullopt;
+    return clamp(narrow<T>(time), line.t_min, line.t_max) + 0;
 }
 
 template <Real T>
@@ -39,10 +89,9 @@ std::array<double, 2> ExactPiercing<T>::weights(const Line<T>& line, Triangle<T>
 }
 
 template <Real T>
-Vec3d ExactPiercing<T>::normal(const Line<T>& line, Triangle<T> t) noexcept {
-    const Piercing<T> piercing{line, t};
-    const AsExact n;
-    const Exact<2> components[3] = {piercing.normal(n, 0), piercing.normal(n, 1), piercing.normal(n, 2)};
+Vec3d ExactPiercing<T>::normal(Triangle<T> t) noexcept {
+    const auto along = [&](int axis) { return cross_term(AsExact{}, Arrow{t.b, t.a}, Arrow{t.c, t.a}, axis); };
+    const Exact<2> components[3] = {along(0), along(1), along(2)};
     Limbs longest{};
     for (const Exact<2>& x : components) {
         if (x.sign() != 0 && (longest.sign == 0 || is_smaller_in_size(longest, x.limbs()))) longest = x.limbs();

@@ -11,7 +11,7 @@ static_assert(triangle_width == node_width);
 template <Real T>
 struct MeshView {
     BvhView<T> bvh;
-    const TriangleLanes<T>* triangles;
+    const TriangleLanes<T>* triangles = nullptr;
 
     [[nodiscard]] BOXEN_HOT const TriangleLanes<T>& triangles_of(const Node<T>& node) const noexcept {
         BOXEN_ASSERT(node.items != 0);

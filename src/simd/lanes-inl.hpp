@@ -21,6 +21,9 @@
 #else
 #define BOXEN_LANE_LAMBDA HWY_ATTR __attribute__((always_inline))
 #endif
+
+/// True on the targets with eight lanes of float or more, a fused multiply-add, and vectors that a struct can hold.
+#define BOXEN_WIDE_TARGET (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && HWY_NATIVE_FMA)
 #endif
 
 HWY_BEFORE_NAMESPACE();
@@ -61,6 +64,32 @@ HWY_INLINE V earlier(V value, V so_far) {
 #endif
 }
 
+template <class V>
+constexpr bool orders_as_integers = sizeof(hn::TFromV<V>) == 4 ? BOXEN_WIDE_TARGET : false;
+
+/// The greater, if one of them is +0 or more; else some negative number. Neither is NaN. Floats then order as their
+/// bits, and integers compare sooner.
+template <class V>
+HWY_INLINE V greater_if_positive(V a, V b) {
+    if constexpr (orders_as_integers<V>) {
+        const hn::RebindToSigned<hn::DFromV<V>> integers;
+        return hn::BitCast(hn::DFromV<V>{}, hn::Max(hn::BitCast(integers, a), hn::BitCast(integers, b)));
+    } else {
+        return hn::Max(a, b);
+    }
+}
+
+/// The lesser, if both are +0 or more; else one that is not.
+template <class V>
+HWY_INLINE V lesser_if_positive(V a, V b) {
+    if constexpr (orders_as_integers<V>) {
+        const hn::RebindToSigned<hn::DFromV<V>> integers;
+        return hn::BitCast(hn::DFromV<V>{}, hn::Min(hn::BitCast(integers, a), hn::BitCast(integers, b)));
+    } else {
+        return hn::Min(a, b);
+    }
+}
+
 /// The lowest lane. Where that is the largest number, it may give infinity.
 template <class Tag>
 HWY_INLINE auto lowest_of(Tag tag, hn::Vec<Tag> values) {
@@ -71,12 +100,17 @@ HWY_INLINE auto lowest_of(Tag tag, hn::Vec<Tag> values) {
     return stops_at_largest && result == largest<T> ? endless<T>() : result;
 }
 
+template <std::size_t Count, class Object>
+HWY_INLINE void prefetch_span(const Object* objects) {
+    BOXEN_UNROLL
+    for (std::size_t offset = 0; offset < Count * sizeof(Object); offset += 64) {
+        hwy::Prefetch(reinterpret_cast<const char*>(objects) + offset);
+    }
+}
+
 template <class Object>
 HWY_INLINE void prefetch(const Object& object) {
-    BOXEN_UNROLL
-    for (std::size_t offset = 0; offset < sizeof object; offset += 64) {
-        hwy::Prefetch(reinterpret_cast<const char*>(&object) + offset);
-    }
+    prefetch_span<1>(&object);
 }
 
 }  // namespace boxen::detail::HWY_NAMESPACE

@@ -131,6 +131,7 @@ private:
             const auto expected = first ? std::vector{Neighbor<T>{first->index, first->t}} : std::vector<Neighbor<T>>{};
             if (tree.nearest(query_) != expected) return "nearest";
         }
+        if constexpr (is_line) return batch_fault(tree);
         if constexpr (is<Edit>) {
             std::vector<std::pair<Index, Index>> pairs;
             for (Index i = 0; i < boxes_.size(); ++i) {
@@ -141,6 +142,20 @@ private:
             if (tree.pairs() != pairs) return "pairs";
         }
         return nullptr;
+    }
+
+    /// The line 17 times: a packet, and one more for a stream.
+    template <class Scene>
+    [[nodiscard]] const char* batch_fault(const Scene& scene) const {
+        constexpr std::size_t count = 17;
+        const std::vector<Query<T>> lines(count, query_);
+        const auto first = scene.first_hit(query_);
+        std::vector<std::remove_const_t<decltype(first)>> hits(count);
+        bool any[count];
+        scene.first_hits(lines, hits);
+        scene.any_hits(lines, any);
+        if (std::count(hits.begin(), hits.end(), first) != count) return "first_hits";
+        return std::count(any, any + count, first.has_value()) == count ? nullptr : "any_hits";
     }
 
     /// The boxes' numbers, read again as triangles.
@@ -171,7 +186,7 @@ private:
             std::sort(hit.begin(), hit.end());
             if (hit != met || mesh.any(query_) == met.empty()) return "Mesh::all_hits or any";
             const auto first = hits.empty() ? std::nullopt : std::optional(hits.front());
-            return mesh.first_hit(query_) == first ? nullptr : "Mesh::first_hit";
+            return mesh.first_hit(query_) == first ? batch_fault(mesh) : "Mesh::first_hit";
         } else {
             return mesh.find(query_) == met ? nullptr : "Mesh::find";
         }

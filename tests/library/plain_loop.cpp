@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "support/describe.hpp"
+#include "support/float_bits.hpp"
 
 namespace boxen::test {
 namespace {
@@ -93,7 +94,7 @@ void expect_item_hit(const Container& container, const Boxes<T>& boxes, const Ra
     for (Index i = 0; i < boxes.size(); ++i) {
         const auto inside = clip(boxes[i], ray);
         const auto t = inside ? test(i, ray) : std::nullopt;
-        if (!t || *t < ray.t_min || *t > ray.t_max) continue;
+        if (!t || *t == infinity<T> || *t < ray.t_min || *t > ray.t_max) continue;
         const T raised = std::max(*t, inside->t_enter);
         if (!expected || raised < expected->t) expected = ItemHit<T>{i, raised};
     }

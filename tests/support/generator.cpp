@@ -67,7 +67,8 @@ std::uint64_t Generator<T>::next_bits() {
 
 template <class T>
 int Generator<T>::integer(int low, int high) {
-    return low + static_cast<int>(next_bits() % static_cast<std::uint64_t>(high - low + 1));
+    const int count = high - low + 1;
+    return low + static_cast<int>(next_bits() % static_cast<std::uint64_t>(count));
 }
 
 template <class T>

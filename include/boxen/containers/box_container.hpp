@@ -16,6 +16,21 @@ using IndexSink = FunctionRef<bool(std::span<const Index>)>;
 template <Real T>
 using ItemTest = FunctionRef<std::optional<T>(Index)>;
 
+inline namespace BOXEN_ABI {
+
+/// What the test of first_hit_with gave, as a time. A hit without one is at `start`.
+template <Real T, class Result>
+std::optional<T> as_time(Result&& result, T start) {
+    using Plain = std::remove_cvref_t<Result>;
+    if constexpr (std::same_as<Plain, bool> || std::same_as<Plain, std::optional<bool>>) {
+        return result == true ? std::optional(start) : std::nullopt;
+    } else {
+        return std::forward<Result>(result);
+    }
+}
+
+}  // namespace BOXEN_ABI
+
 /// The verbs that BoxArray and BoxTree share. Each answer equals that of a plain loop over the scalar function.
 ///
 /// A `shape` is a point, box, ray, segment, plane, sphere, triangle or frustum; a `line` is a ray or a segment. `const`
@@ -80,10 +95,12 @@ public:
     }
 
     /// The first hit on the caller's primitives: test(index, line) gives an optional t for one whose box the line
-    /// meets. A t outside the line's range is a miss, and one below the box's entry is raised to it.
+    /// meets. An infinite t, or one outside the line's range, is a miss, and one below the box's entry is raised to it.
+    /// The test may also give a bool: false is a miss, and true a hit at the entry.
     template <LineOf<T> S = Ray<T>, std::invocable<Index, const S&> Test>
     [[nodiscard]] BOXEN_INLINE std::optional<ItemHit<T>> first_hit_with(const S& line, Test&& test) const {
-        return first_item_hit(as_line(line), [&](Index index) -> std::optional<T> { return test(index, line); });
+        const Line<T> range = as_line(line);
+        return first_item_hit(range, [&](Index index) { return as_time(test(index, line), range.t_min); });
     }
 
     /// Every entrance, by t and then index.

@@ -16,6 +16,8 @@ struct TreeCalls {
     static void refit(Tree& tree, std::span<const Box<T>> boxes, const Execution& execution);
     static void first_hits(const Tree& tree, Lines<T> lines, std::span<std::optional<BoxHit<T>>> hits,
                            const Execution& execution);
+    static void any_hits(const Tree& tree, Lines<T> lines, std::span<bool> hits, const Execution& execution);
+    static Lists<BoxHit<T>> all_hits_each(const Tree& tree, Lines<T> lines, const Execution& execution);
     static Lists<Index> find_each(const Tree& tree, std::size_t count, ShapeAt<T> shape_at, const Execution& execution);
     static Lists<Neighbor<T>> nearest_each(const Tree& tree, std::span<const Vec3<T>> points, std::size_t k,
                                            const Execution& execution);
@@ -32,6 +34,9 @@ struct MeshCalls {
     static std::vector<Index> find(const Mesh<T>& mesh, const Box<T>& box, const Execution& execution);
     static void first_hits(const Mesh<T>& mesh, Lines<T> lines, std::span<std::optional<MeshHit<T>>> hits,
                            const Execution& execution);
+    static void any_hits(const Mesh<T>& mesh, Lines<T> lines, std::span<bool> hits, const Execution& execution);
+    static Lists<MeshHit<T>> all_hits_each(const Mesh<T>& mesh, Lines<T> lines, Listed listed,
+                                           const Execution& execution);
     static void contains_each(const Mesh<T>& mesh, std::span<const Vec3<T>> points, std::span<bool> inside,
                               const Execution& execution);
 };

@@ -46,6 +46,8 @@ std::vector<std::pair<const char*, LongCall>> heavy_calls() {
                  std::vector<std::optional<MeshHitf>> hits(rays.size());
                  MeshCalls::first_hits(mesh, std::span(rays), hits, how);
              }},
+            {"Mesh::all_hits_each",
+             [](const auto& how) { MeshCalls::all_hits_each(mesh, std::span(rays), detail::Listed::all_hits, how); }},
             {"contains_each", [](const auto& how) {
                  bool inside[8];
                  MeshCalls::contains_each(mesh, points, inside, how);

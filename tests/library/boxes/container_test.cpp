@@ -185,6 +185,21 @@ TYPED_TEST(ContainerTest, FirstHitWithTakesANanForAMiss) {
     EXPECT_TRUE(hit == (ItemHit<T>{2, 0.75F}));
 }
 
+TYPED_TEST(ContainerTest, FirstHitWithTakesFalseAndInfinityForMisses) {
+    using T = RealOf<TypeParam>;
+    const TypeParam container(lattice<T>(3));
+    const auto first_by = [&](auto test) {
+        return container.first_hit_with(Ray<T>{{-1, 0, 0}, {0.25F, 0, 0}, 0.5F}, test);
+    };
+    EXPECT_FALSE(first_by([](Index, const Ray<T>&) { return false; }));
+    EXPECT_FALSE(first_by([](Index, const Ray<T>&) { return std::optional(false); }));
+    EXPECT_FALSE(first_by([](Index, const Ray<T>&) { return infinity<T>; }));
+    EXPECT_TRUE(first_by([](Index i, const Ray<T>&) { return i == 1; }) == (ItemHit<T>{1, 8}));
+    EXPECT_TRUE(first_by([](Index i, const Ray<T>&) { return i == 2 ? 13 : infinity<T>; }) == (ItemHit<T>{2, 13}));
+    const auto always = [](Index, const Segment<T>&) { return true; };
+    EXPECT_TRUE(container.first_hit_with(Segment<T>{{-1, 0, 0}, {3, 0, 0}}, always) == (ItemHit<T>{0, 0.25F}));
+}
+
 TYPED_TEST(ContainerTest, ConcurrentQueriesAgreeWithThePlainLoop) {
     using T = RealOf<TypeParam>;
     Generator<T> scene(5, Family::random);

@@ -51,6 +51,18 @@ auto casting(const BoxTree<T>& tree, const std::vector<Ray<T>>& rays) {
     };
 }
 
+template <class T>
+auto casting(const Mesh<T>& mesh, const std::vector<Ray<T>>& rays) {
+    return [&](const detail::Execution& how) {
+        std::vector<std::optional<MeshHit<T>>> hits(rays.size());
+        detail::MeshCalls<T>::first_hits(mesh, std::span(rays), hits, how);
+    };
+}
+
+bool has_packets() {
+    return std::string_view(simd_target()).starts_with("AVX");
+}
+
 TYPED_TEST(WorkTest, ATreeVisitsFewNodesAndItsFiltersDecideNearlyAll) {
     using T = TypeParam;
     using Calls = detail::TreeCalls<T>;
@@ -113,10 +125,49 @@ TYPED_TEST(WorkTest, AMeshVisitsFewNodesAndItsFilterDecidesNearlyAll) {
     const Mesh<T> mesh = mesh_of(lumpy_ball<T>(80));
     Generator<T> generator(4, Family::random);
     const std::vector<Ray<T>> rays = random_rays<T>(generator, 1);
-    expect_work("first hit", {10.5, 0.02}, [&](const auto& how) {
-        std::vector<std::optional<MeshHit<T>>> hits(rays.size());
-        detail::MeshCalls<T>::first_hits(mesh, std::span(rays), hits, how);
-    });
+    expect_work("first hit", {10.5, 0.02}, casting(mesh, rays));
+}
+
+TYPED_TEST(WorkTest, TiesInAMeshNeedNoScalarStageOnAWideTarget) {
+    using T = TypeParam;
+    if (!has_packets()) GTEST_SKIP();
+    const Triangles<T> triangles = lumpy_ball<T>(40);
+    std::vector<Ray<T>> rays;
+    for (std::size_t i = 0; i < query_count; ++i) {
+        const Vec3<T>& vertex = triangles[100 + 5 * i].b;
+        const Vec3<T> origin{0.1F, 0.2F, T{1} / 3};
+        const Ray<T> kinds[] = {
+            {origin, vertex - origin}, {vertex, origin}, {{vertex.x, vertex.y, 2}, {0, 0, -1}}, {{}, vertex}};
+        rays.push_back(kinds[i % 4]);
+    }
+    EXPECT_LE(work_of(casting(mesh_of(triangles), rays)).exact_tests, 0.05);
+}
+
+TYPED_TEST(WorkTest, RaysThatGoAlikeShareTheirNodes) {
+    using T = TypeParam;
+    if (!has_packets()) GTEST_SKIP();
+    const Triangles<T> triangles = lumpy_ball<T>(20);
+    std::vector<Ray<T>> camera;
+    std::vector<Ray<T>> sun;
+    for (int i = 0; i < static_cast<int>(query_count); ++i) {
+        const Vec3<T> pixel = at<T>(i % 64 - 20, i / 64 - 5, 0) / 200;
+        camera.push_back({{0, 0, 3}, pixel - at<T>(0, 0, 2)});
+        sun.push_back({pixel + at<T>(0, 0, 3), {0, 0, -1}});
+    }
+    for (const auto& rays : {camera, sun}) {
+        EXPECT_LE(work_of(casting(mesh_of(triangles), rays)).nodes, 1.4);
+        EXPECT_LE(work_of(casting(BoxTree<T>(triangles), rays)).nodes, 1.4);
+    }
+}
+
+TYPED_TEST(WorkTest, ARayInThePlaneOfAFlatMeshStopsAtTheRoot) {
+    using T = TypeParam;
+    Triangles<T> floor;
+    for (const Box<T>& tile : lattice<T>(40, 40))
+        floor.push_back({tile.min, tile.min + at<T>(1, 0, 0), tile.min + at<T>(0, 1, 0)});
+    const Mesh<T> mesh = mesh_of(floor);
+    const std::vector<Ray<T>> ray{{{0, 0, 0}, {1, 0.9F, 0}}};
+    expect_work("first hit", {1.0 / query_count, 0}, casting(mesh, ray));
 }
 
 }  // namespace

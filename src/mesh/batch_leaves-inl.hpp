@@ -1,0 +1,111 @@
+// The leaves of a Mesh for packets and streams, as walks/stretch-inl.hpp describes them.
+
+// Included once for each Highway target.
+#if defined(BOXEN_MESH_BATCH_LEAVES) == defined(HWY_TARGET_TOGGLE)
+#ifdef BOXEN_MESH_BATCH_LEAVES
+#undef BOXEN_MESH_BATCH_LEAVES
+#else
+#define BOXEN_MESH_BATCH_LEAVES
+#endif
+
+#include <hwy/highway.h>
+
+#include "filters/timed_triangles-inl.hpp"
+#include "mesh/leaves-inl.hpp"
+#include "walks/packet-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace boxen::detail::HWY_NAMESPACE {
+
+template <Real T>
+struct TriangleBatchLeaves {
+    static constexpr double time_tolerance = detail::time_tolerance<T>;
+
+    BvhView<T> bvh;
+    const TriangleLanes<T>* triangles;
+
+#if BOXEN_WIDE_TARGET
+    /// The terms of a node's triangles, made once for all the lines of a packet.
+    class ForPacket {
+    public:
+        HWY_INLINE ForPacket(const TriangleLanes<T>& triangles, const PacketSlabs<T>& packet) : triangles_(triangles) {
+            const hn::CappedTag<T, triangle_width> tag;
+            using V = hn::Vec<decltype(tag)>;
+            const auto distance_to = [&](const Xyz<V>& a) BOXEN_LANE_LAMBDA {
+                const auto from = [&](const T* origin) BOXEN_LANE_LAMBDA {
+                    return longest_component(
+                        a - xyz_of([&](unsigned axis) BOXEN_LANE_LAMBDA { return hn::Set(tag, origin[axis]); }));
+                };
+                return hn::Max(from(packet.in_origin), from(packet.out_origin));
+            };
+            for (std::size_t first = 0; first < triangle_width; first += hn::Lanes(tag)) {
+                TriangleTerms<V> terms = triangle_terms(tag, triangles, first, distance_to);
+                const V all[] = {terms.e.x,      terms.e.y,      terms.e.z,        terms.f.x,
+                                 terms.f.y,      terms.f.z,      terms.normal.x,   terms.normal.y,
+                                 terms.normal.z, terms.distance, terms.edge_error, terms.time_error};
+                for (std::size_t i = 0; i < row_count; ++i) hn::Store(all[i], tag, rows_[i] + first);
+            }
+        }
+
+        template <class V, class F>
+        HWY_INLINE void test(unsigned lane, const LineVectors<V>& lines, const F& f) const {
+            const hn::DFromV<V> tag;
+            const auto one = [&](unsigned row) BOXEN_LANE_LAMBDA { return hn::Set(tag, rows_[row][lane]); };
+            const auto three = [&](unsigned row) BOXEN_LANE_LAMBDA {
+                return Xyz<V>{one(row), one(row + 1), one(row + 2)};
+            };
+            Xyz<V> a =
+                xyz_of([&](unsigned axis) BOXEN_LANE_LAMBDA { return hn::Set(tag, triangles_.rows[axis][0][lane]); });
+            TriangleTerms<V> terms{a, three(0), three(3), three(6), one(9), one(10), one(11)};
+            f(timed_verdicts(terms, lines, time_tolerance));
+        }
+
+    private:
+        static constexpr std::size_t row_count = 12;
+
+        alignas(64) T rows_[row_count][triangle_width];
+        const TriangleLanes<T>& triangles_;
+    };
+
+    [[nodiscard]] HWY_INLINE ForPacket for_packet(const Node<T>& node, const PacketSlabs<T>& packet) const {
+        return {triangles[bvh.index_of(node)], packet};
+    }
+
+    template <class Boxes, class V>
+    [[nodiscard]] HWY_INLINE TimedVerdicts<V> for_line(const Node<T>& node, Boxes boxes, const LineVectors<V>& line,
+                                                       unsigned /*falling*/) const {
+        const auto distance_to = [&](const Xyz<V>& a) BOXEN_LANE_LAMBDA { return longest_component(a - line.origin); };
+        auto terms =
+            triangle_terms(typename Boxes::Tag{}, triangles[bvh.index_of(node)], boxes.first_lane, distance_to);
+        return timed_verdicts(terms, line, time_tolerance);
+    }
+
+    HWY_INLINE void prefetch_items(const Node<T>& node) const {
+        prefetch(triangles[bvh.index_of(node)]);
+    }
+
+    [[nodiscard]] HWY_INLINE Closest<T> closest_in(const Line<T>& line, const Node<T>& node, Verdicts candidates,
+                                                   Meter& meter) const {
+        TriangleTimes<T> times{{bvh, triangles}, line, meter};
+        Closest<T> closest;
+        for (auto [maybe, sure] = times.sharpened(node, candidates, &closest); maybe != 0;) {
+            const unsigned lane = take_lowest(maybe);
+            if (const std::optional<T> t = times.evaluate(node, lane, has_bit(sure, lane))) {
+                closest.offer({*t, node.child[lane]}, bvh.place(node, lane));
+            }
+        }
+        return closest;
+    }
+
+    [[nodiscard]] HWY_INLINE T time_at(const Line<T>& line, Place place) const {
+        const std::optional<T> t = piercing_time(line, MeshView<T>{bvh, triangles}.triangle_at(place));
+        BOXEN_ASSERT(t.has_value());
+        return *t;
+    }
+#endif
+};
+
+}  // namespace boxen::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
