@@ -7,7 +7,7 @@ namespace boxen::python {
 namespace {
 
 template <Real T>
-void bind_precision(nb::module_ module) {
+void bind_bounds_in(nb::module_ module) {
     module.def("bounds_of_points", [](const Array<const T>& array) {
         return Row::of(without_gil([&] { return bounds_of_batch(PointView<T>{array.data(), array.size() / 3}); }));
     });
@@ -16,8 +16,8 @@ void bind_precision(nb::module_ module) {
 }  // namespace
 
 void bind_bounds(nb::module_& module) {
-    bind_precision<float>(module.def_submodule("float32"));
-    bind_precision<double>(module.def_submodule("float64"));
+    bind_bounds_in<float>(module.def_submodule("float32"));
+    bind_bounds_in<double>(module.def_submodule("float64"));
     module.def("bounds_of_images", [](const Array<const double>& array, const Mat4d& matrix) {
         const PointViewd points{array.data(), array.size() / 3};
         return Row::of(without_gil([&] { return bounds_of_batch(points, matrix); }));

@@ -140,10 +140,15 @@ template <Real T>
 void bind_batches(nb::class_<Handle<BoxTree<T>>>& type) {
     using Self = const Handle<BoxTree<T>>&;
     using In = const Array<const T>&;
-    type.def("first_hits", [](Self self, const RayColumns<T>& rays, const Array<bool>& hit,
-                              const Array<std::int64_t>& index, const HitColumns<T>& out, unsigned threads) {
-        cast_rays<TreeCalls<T>, BoxHit<T>>(*self, rays, hit, index, out, threads);
+    using Rays = RayBatches<T, BoxTree<T>, TreeCalls<T>, BoxHit<T>>;
+    type.def("first_hits", [](Self self, const RayArrays<T>& in, const HitArrays<T>& out, unsigned threads) {
+        Rays::first_hits(*self, in, out, threads);
     });
+    type.def("any_hits", [](Self self, const RayArrays<T>& in, const Array<bool>& out, unsigned threads) {
+        Rays::any_hits(*self, in, out, threads);
+    });
+    type.def("all_hits_each", [](Self self, const RayArrays<T>& in, const Array<std::int64_t>& offsets, nb::handle make,
+                                 unsigned threads) { Rays::all_hits_each(*self, in, offsets, make, threads); });
     type.def("find_boxes", [](Self self, In boxes, unsigned threads) {
         const auto all = items_of<const Box<T>>(boxes);
         return find_each<T>(
@@ -189,7 +194,7 @@ auto bind_container(nb::module_& module, const char* name) {
 }
 
 template <Real T>
-void bind_precision(nb::module_ module) {
+void bind_containers_in(nb::module_ module) {
     bind_container<T, BoxArray<T>>(module, "Array");
     auto tree = bind_container<T, BoxTree<T>>(module, "Tree");
     bind_batches<T>(tree);
@@ -198,8 +203,8 @@ void bind_precision(nb::module_ module) {
 }  // namespace
 
 void bind_containers(nb::module_& module) {
-    bind_precision<float>(module.def_submodule("float32"));
-    bind_precision<double>(module.def_submodule("float64"));
+    bind_containers_in<float>(module.def_submodule("float32"));
+    bind_containers_in<double>(module.def_submodule("float64"));
 }
 
 }  // namespace boxen::python

@@ -51,7 +51,7 @@ def test_any_layout_gives_the_same_answers(layout, random, dtype):
         (lambda: BoxTree(np.zeros((2, 3, 2))), "boxes must have shape (n, 2, 3) or (n, 6), not (2, 3, 2)"),
         (lambda: BoxTree([[0] * 6, [0] * 5]), "boxes must have shape (n, 2, 3) or (n, 6), but its rows differ"),
         (lambda: TREE.refit(np.zeros((2, 6))), "boxes must have shape (1, 2, 3) or (1, 6)"),
-        (lambda: TREE.first_hits([0, 0], [0, 0, 1]), "origins must have shape (n, 3) or (3,), not (2,)"),
+        (lambda: TREE.first_hits([0, 0], [0, 0, 1]), "origins must have shape (..., 3), not (2,)"),
         (lambda: TREE.first_hits(np.eye(3), np.ones((2, 3))), "directions must have shape (3, 3) to match origins"),
         (lambda: MESH.first_hits([0, 0, 0], np.eye(3), t_max=[1, 2]), "t_max must have shape (3,) to match directions"),
         (lambda: TREE.find_spheres(np.eye(3), [1, 2]), "radii must have shape (3,) to match centers, not (2,)"),

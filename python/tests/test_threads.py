@@ -22,6 +22,7 @@ points = random.uniform(-0.1, 0.1, (500_000, 3))
 """
 SLOW_CALLS = [
     "mesh.first_hits(points, points, threads={})",
+    "mesh.all_hits_each(points, points, threads={})",
     "mesh.contains(points, threads={})",
     "tree.nearest(points, threads={})",
     "boxen.voxelize(mesh, 1000, threads={})",

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Sequence
+from types import EllipsisType
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -14,11 +15,12 @@ Indices: TypeAlias = NDArray[np.int64]
 Bools: TypeAlias = NDArray[np.bool_]
 Precision: TypeAlias = np.dtype[np.floating[Any]]
 Numbers: TypeAlias = tuple[float, ...]
-ArrayShape: TypeAlias = tuple[int | Literal["n"], ...]
+ArrayShape: TypeAlias = tuple[int | Literal["n"] | EllipsisType, ...]
 
 FLOAT32: Precision = np.dtype(np.float32)
 FLOAT64: Precision = np.dtype(np.float64)
 
+_ANY_LENGTH: ArrayShape = ("n",)
 _MOST_THREADS = 1 << 12
 _BEYOND_ANY_COUNT = 1 << 62
 _EXACT_INTEGERS = 1 << 53
@@ -39,16 +41,19 @@ def native_for(dtype: Precision) -> "_Precision":
 
 
 def shaped_array(value: ArrayLike, name: str, *shapes: ArrayShape) -> NDArray[Any]:
-    """An array of one of the shapes, where "n" is any length. An empty list is n = 0."""
+    """An array of one of the shapes, where "n" is any length, and a leading ... any axes. An empty list is n = 0."""
     try:
         array = np.asarray(value)
     except ValueError as error:
         raise ValueError(f"{name} must have shape {_listed(shapes)}, but its rows differ in length") from error
-    for shape in shapes:
+    for given in shapes:
+        shape = given
+        if shape[:1] == (...,):
+            shape = _ANY_LENGTH * (1 if array.shape == (0,) else array.ndim - len(shape) + 1) + shape[1:]
         if len(shape) == array.ndim and all(want in ("n", have) for want, have in zip(shape, array.shape, strict=True)):
             return array
         if array.shape == (0,) and shape[:1] == ("n",):
-            return array.reshape([0 if want == "n" else want for want in shape])
+            return array.reshape([want if isinstance(want, int) else 0 for want in shape])
     raise ValueError(f"{name} must have shape {_listed(shapes)}, not {array.shape}")
 
 
@@ -169,4 +174,4 @@ def _was_rounded(array: NDArray[Any], converted: Reals) -> bool:
 
 
 def _listed(shapes: Sequence[ArrayShape]) -> str:
-    return " or ".join(str(shape).replace("'", "") for shape in shapes)
+    return " or ".join(str(shape).replace("'", "").replace("Ellipsis", "...") for shape in shapes)

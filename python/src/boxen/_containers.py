@@ -28,9 +28,9 @@ from ._arguments import (
 from ._bounds import Boxes, as_boxes
 from ._box import Box, BoxLike, box_numbers
 from ._pickling import Pickled
-from ._ray_batch import cast_rays
+from ._ray_batch import RayBatch
 from ._results import BoxContact, BoxHit, Hits, ItemHit
-from ._shapes import Frustum, Line, native_line
+from ._shapes import Frustum, Line, Ray, native_line
 from ._value import Shape, native_shape, numbers_of
 
 if TYPE_CHECKING:
@@ -155,11 +155,16 @@ class BoxContainer(Pickled, Generic[Native]):
         with self._lock:
             return BoxHit._one_in(self._handle.first_hit(native_line(line)))
 
-    def first_hit_with(self, line: Line, test: Callable[[int, Any], float | None]) -> ItemHit | None:
-        """The first hit on your own primitives: test(index, line) gives t or None for one whose box the line meets."""
+    def first_hit_with(self, line: Line, test: Callable[[int, Any], float | bool | None]) -> ItemHit | None:
+        """The first hit on your own primitives: test(index, line) gives t for one whose box the line meets.
+
+        None, False and inf are misses, and True is a hit where the line enters the box.
+        """
 
         def checked_test(index: int) -> float | None:
             t = test(index, line)
+            if isinstance(t, bool | np.bool_):
+                return (line.t_min if isinstance(line, Ray) else 0.0) if t else None
             return None if t is None else number(t, "the result of test")
 
         return ItemHit._one_in(self._snapshot().first_hit_with(native_line(line), checked_test))
@@ -188,8 +193,33 @@ class BoxContainer(Pickled, Generic[Native]):
         *,
         threads: int = 1,
     ) -> Hits:
-        """`first_hit` for (n, 3) origins and directions. Each argument may also be one value for all rays."""
-        return cast_rays(self._tree(threads), Hits, self._dtype, (origins, directions, t_min, t_max), threads)
+        """`first_hit` for (..., 3) origins and directions, in that leading shape. The arguments broadcast."""
+        return RayBatch(self._dtype, origins, directions, t_min, t_max).first_hits(self._tree(threads), Hits, threads)
+
+    def any_hits(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        t_min: ArrayLike = 0.0,
+        t_max: ArrayLike = math.inf,
+        *,
+        threads: int = 1,
+    ) -> Bools:
+        """`any` for each ray, with the arguments of `first_hits`."""
+        return RayBatch(self._dtype, origins, directions, t_min, t_max).any_hits(self._tree(threads), threads)
+
+    def all_hits_each(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        t_min: ArrayLike = 0.0,
+        t_max: ArrayLike = math.inf,
+        *,
+        threads: int = 1,
+    ) -> tuple[Hits, Indices]:
+        """`all_hits` for each ray in C order, as (hits, offsets): ray i has hits[offsets[i]:offsets[i + 1]]."""
+        rays = RayBatch(self._dtype, origins, directions, t_min, t_max)
+        return rays.all_hits_each(self._tree(threads), Hits, threads)
 
     def find_boxes(self, boxes: Boxes, *, threads: int = 1) -> tuple[Indices, Indices]:
         """`find` for each box, as (indices, offsets): those of box i are indices[offsets[i]:offsets[i + 1]]."""

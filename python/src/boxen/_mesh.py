@@ -1,12 +1,14 @@
 """Triangle meshes."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._arguments import (
+    Bools,
     Indices,
     Precision,
     Reals,
@@ -16,12 +18,13 @@ from ._arguments import (
     precision,
     real_array,
     thread_count,
+    triple,
 )
 from ._box import Box, BoxLike, box_numbers
 from ._pickling import Pickled
-from ._ray_batch import cast_rays
+from ._ray_batch import RayBatch
 from ._results import MeshHit, MeshHits
-from ._shapes import Line, Triangle, native_line
+from ._shapes import Line, Ray, Triangle, native_line
 
 
 class Mesh(Pickled):
@@ -86,16 +89,29 @@ class Mesh(Pickled):
         """True if every edge, matched by position, is used an even number of times."""
         return self._native.is_closed()
 
-    def first_hit(self, line: Line) -> MeshHit | None:
-        """The hit of a ray or segment with the least t; of equals, the lowest index."""
+    def first_hit(self, line: Line, keep: Callable[[MeshHit], object] | None = None) -> MeshHit | None:
+        """The hit with the least t, and of equals the lowest index, among those for which keep(hit)."""
+        if keep is not None:
+            return MeshHit._one_in(self._native.first_kept_hit(native_line(line), _on_numbers(keep)))
         return MeshHit._one_in(self._native.first_hit(native_line(line)))
 
     def all_hits(self, line: Line) -> list[MeshHit]:
         """Every hit, by t and then index. Both triangles at a shared edge are listed."""
         return MeshHit._all_in(self._native.all_hits(native_line(line)))
 
-    def any(self, line: Line) -> bool:
-        """True if the ray or segment hits a triangle."""
+    def crossings(self, line: Line) -> list[MeshHit]:
+        """The part of `all_hits` with one hit for each passage, so an even number through a closed mesh."""
+        return MeshHit._all_in(self._native.crossings(native_line(line)))
+
+    def ray_from(self, index: int, point: ArrayLike, direction: ArrayLike) -> Ray:
+        """A ray that leaves a triangle, and hits none in its plane. It starts at the point, or just across."""
+        face = position(index, len(self))
+        return Ray._of(self._native.ray_from(face, triple(point, "point"), triple(direction, "direction")))
+
+    def any(self, line: Line, keep: Callable[[MeshHit], object] | None = None) -> bool:
+        """True if the ray or segment has a hit for which keep(hit)."""
+        if keep is not None:
+            return self._native.any_kept(native_line(line), _on_numbers(keep))
         return self._native.any(native_line(line))
 
     def find(self, box: BoxLike) -> Indices:
@@ -109,21 +125,58 @@ class Mesh(Pickled):
         t_min: ArrayLike = 0.0,
         t_max: ArrayLike = math.inf,
         *,
+        leaving: ArrayLike | None = None,
         threads: int = 1,
     ) -> MeshHits:
-        """`first_hit` for (n, 3) origins and directions. Each argument may also be one value for all rays."""
-        return cast_rays(self._native, MeshHits, self.dtype, (origins, directions, t_min, t_max), threads)
+        """`first_hit` for (..., 3) origins and directions, in that leading shape. The arguments broadcast.
+
+        `leaving` gives the face that each ray starts on, or -1. The ray then leaves it as that of `ray_from` does.
+        """
+        rays = RayBatch(self.dtype, origins, directions, t_min, t_max, leaving, len(self))
+        return rays.first_hits(self._native, MeshHits, threads)
+
+    def any_hits(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        t_min: ArrayLike = 0.0,
+        t_max: ArrayLike = math.inf,
+        *,
+        leaving: ArrayLike | None = None,
+        threads: int = 1,
+    ) -> Bools:
+        """`any` for each ray, with the arguments of `first_hits`."""
+        rays = RayBatch(self.dtype, origins, directions, t_min, t_max, leaving, len(self))
+        return rays.any_hits(self._native, threads)
+
+    def all_hits_each(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        t_min: ArrayLike = 0.0,
+        t_max: ArrayLike = math.inf,
+        *,
+        leaving: ArrayLike | None = None,
+        once: bool = False,
+        threads: int = 1,
+    ) -> tuple[MeshHits, Indices]:
+        """`all_hits` for each ray in C order, as (hits, offsets): ray i has hits[offsets[i]:offsets[i + 1]].
+
+        With `once`, they are its `crossings`. The other arguments are those of `first_hits`.
+        """
+        rays = RayBatch(self.dtype, origins, directions, t_min, t_max, leaving, len(self))
+        return rays.all_hits_each(self._native, MeshHits, threads, bool(once))
 
     def contains(self, points: ArrayLike, *, threads: int = 1) -> Any:
         """Whether each point is on the surface or inside, by the even-odd rule.
 
-        (n, 3) points give an array of n bools, and one point gives a bool. For an open mesh, inside means that the way
-        towards +z crosses an odd number of triangles.
+        (..., 3) points give bools of that leading shape, and one point gives a bool. For an open mesh, inside means
+        that the way towards +z crosses an odd number of triangles.
         """
-        array = real_array(points, "points", ("n", 3), (3,), dtype=self.dtype)
-        inside = np.empty(array.size // 3, bool)
+        array = real_array(points, "points", (..., 3), dtype=self.dtype)
+        inside = np.empty(array.shape[:-1] or 1, bool)
         self._native.contains(array, inside, thread_count(threads))
-        return inside if array.ndim == 2 else bool(inside[0])
+        return inside if array.ndim > 1 else bool(inside[0])
 
     def _defining_data(self) -> tuple[Any, ...]:
         return self._vertices, self._faces
@@ -132,3 +185,7 @@ class Mesh(Pickled):
     def _from_defining_data(cls, *data: Any) -> Any:
         vertices, faces = data
         return cls._built_as(Mesh, vertices, faces, vertices.dtype.name)
+
+
+def _on_numbers(keep: Callable[[MeshHit], object]) -> Callable[[list[float]], bool]:
+    return lambda row: bool(keep(MeshHit._all_in(row)[0]))

@@ -1,36 +1,103 @@
-"""first_hits, for containers and meshes."""
+"""Batches of rays, for containers and meshes."""
 
-from typing import TYPE_CHECKING, TypeVar
+import math
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import Precision, common_length, real_array, thread_count
+from ._arguments import Bools, Indices, Precision, index_array, real_array, thread_count
 from ._results import Hits, MeshHits
 
 if TYPE_CHECKING:
-    from ._native import _RayTarget
+    from ._native import _Hits, _Rays, _RayTarget
 
 H = TypeVar("H", bound=Hits)
 
 
-def cast_rays(
-    target: "_RayTarget",
-    result: type[H],
-    dtype: Precision,
-    rays: tuple[ArrayLike, ArrayLike, ArrayLike, ArrayLike],
-    threads: int,
-) -> H:
-    """`rays` holds the origins, the directions, t_min and t_max."""
-    columns = {
-        "origins": real_array(rays[0], "origins", ("n", 3), (3,), dtype=dtype).reshape(-1, 3),
-        "directions": real_array(rays[1], "directions", ("n", 3), (3,), dtype=dtype).reshape(-1, 3),
-        "t_min": real_array(rays[2], "t_min", ("n",), (), dtype=dtype).reshape(-1),
-        "t_max": real_array(rays[3], "t_max", ("n",), (), dtype=dtype).reshape(-1),
-    }
-    count = common_length(**columns)
-    hit, index = np.empty(count, bool), np.empty(count, np.int64)
-    items = [(), (3,), (3,), (), ()] if result is MeshHits else [(), (3,), (3,)]
-    reals = [np.empty((count, *item), dtype) for item in items]
-    target.first_hits(list(columns.values()), hit, index, reals, thread_count(threads))
-    return result(hit, index, *reals)
+class RayBatch:
+    """The arguments of a batch, broadcast against each other. One ray alone is a batch of shape (1,)."""
+
+    def __init__(
+        self,
+        dtype: Precision,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        t_min: ArrayLike,
+        t_max: ArrayLike,
+        leaving: ArrayLike | None = None,
+        face_count: int = 0,
+    ) -> None:
+        self._dtype = dtype
+        self._shape: tuple[int, ...] = (1,)
+        self._shaped_by = "origins"
+        points = [
+            self._joined(real_array(value, name, (..., 3), dtype=dtype), name, (3,))
+            for name, value in (("origins", origins), ("directions", directions))
+        ]
+        ends = [
+            self._joined(real_array(value, name, (...,), dtype=dtype), name, ())
+            for name, value in (("t_min", t_min), ("t_max", t_max))
+        ]
+        faces = self._joined(_faces_left(-1 if leaving is None else leaving, face_count), "leaving", ())
+        self._rays: _Rays = (
+            math.prod(self._shape),
+            self._column(points[0], (3,)),
+            self._column(points[1], (3,)),
+            self._column(ends[0], ()),
+            self._column(ends[1], ()),
+            self._column(faces, ()),
+        )
+
+    def first_hits(self, target: "_RayTarget", result: type[H], threads: int) -> H:
+        hit, index, reals = columns = self._hit_columns(result, self._shape)
+        target.first_hits(self._rays, columns, thread_count(threads))
+        return result(hit, index, *reals)
+
+    def any_hits(self, target: "_RayTarget", threads: int) -> Bools:
+        hit = np.empty(self._shape, bool)
+        target.any_hits(self._rays, hit, thread_count(threads))
+        return hit
+
+    def all_hits_each(self, target: "_RayTarget", result: type[H], threads: int, *once: bool) -> tuple[H, Indices]:
+        offsets = np.empty(self._rays[0] + 1, np.int64)
+        made: list[_Hits] = []
+
+        def make_columns(count: int) -> "_Hits":
+            made.append(self._hit_columns(result, (count,)))
+            return made[0]
+
+        target.all_hits_each(self._rays, offsets, make_columns, thread_count(threads), *once)
+        hit, index, reals = made[0]
+        return result(hit, index, *reals), offsets
+
+    def _joined(self, array: NDArray[Any], name: str, item: tuple[int, ...]) -> NDArray[Any]:
+        """Widens the batch's shape to take the array. Numbers add no axis, or a column of n would make n * n rays."""
+        own = array.shape[: array.ndim - len(item)]
+        sizes_agree = all(a == b or 1 in (a, b) for a, b in zip(own[::-1], self._shape[::-1], strict=False))
+        if not sizes_agree or (not item and len(own) > len(self._shape)):
+            raise ValueError(
+                f"{name} must have shape {(*self._shape, *item)} to match {self._shaped_by}, not {array.shape}"
+            )
+        if (shape := np.broadcast_shapes(self._shape, own)) != self._shape:
+            self._shape, self._shaped_by = shape, name
+        return array
+
+    def _column(self, array: NDArray[Any], item: tuple[int, ...]) -> NDArray[Any]:
+        """One item, or one for each ray."""
+        if array.size == math.prod(item):
+            return array.reshape(1, *item)
+        return np.ascontiguousarray(np.broadcast_to(array, (*self._shape, *item)))
+
+    def _hit_columns(self, result: type[Hits], shape: tuple[int, ...]) -> "_Hits":
+        items = [(), (3,), (3,), (), ()] if result is MeshHits else [(), (3,), (3,)]
+        reals = [np.empty((*shape, *item), self._dtype) for item in items]
+        return np.empty(shape, bool), np.empty(shape, np.int64), reals
+
+
+def _faces_left(leaving: ArrayLike, face_count: int) -> Indices:
+    faces = index_array(leaving, "leaving", (...,))
+    if faces.size and (faces.min() < -1 or faces.max() >= face_count):
+        wrong = faces.min() if faces.min() < -1 else faces.max()
+        raise IndexError(f"leaving holds {wrong}, which is neither -1 nor one of the {face_count} faces")
+    return np.require(faces, np.int64, ["C", "A"])

@@ -13,6 +13,7 @@ from ._pickling import Pickled, PickledEnum
 from ._vec3 import Vec3, vec3
 
 R = TypeVar("R", bound="Record")
+H = TypeVar("H", bound="Hits")
 
 
 class Side(PickledEnum):
@@ -135,7 +136,10 @@ class MeshHit(Record):
 
 @dataclass(frozen=True, eq=False)
 class Hits(Record):
-    """The first hit of each of n rays. A miss has hit False, index -1, t inf, and NaN for its point and normal."""
+    """Hits in arrays of one leading shape. A miss has hit False, index -1, t inf, and NaN for its point and normal.
+
+    hits[key] selects as NumPy does on that shape, so hits[hits.hit] leaves the misses out.
+    """
 
     hit: Bools
     index: Indices
@@ -145,6 +149,11 @@ class Hits(Record):
 
     def __len__(self) -> int:
         return len(self.hit)
+
+    def __getitem__(self: H, key: Any) -> H:
+        leading = key if isinstance(key, tuple) else (key,)
+        columns = self._defining_data()
+        return type(self)(*(column[leading + (slice(None),) * (column.ndim - self.hit.ndim)] for column in columns))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Hits) or type(other) is not type(self):

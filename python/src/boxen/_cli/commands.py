@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .. import Box, BoxArray, BoxTree, Mesh, Plane, Ray, Sphere, voxelize
+from .. import Box, BoxArray, BoxTree, Mesh, Plane, Sphere, voxelize
 from .._arguments import Indices, Reals
 from . import picture
 from .errors import CommandError, UsageError
@@ -158,15 +158,10 @@ def _first_hits(target: Mesh | BoxTree, rays: Reals, options: Namespace) -> HitC
 
 
 def _all_hits(target: Mesh | BoxTree, rays: Reals, options: Namespace) -> HitColumns:
-    lists = [target.all_hits(Ray(ray[:3], ray[3:], options.t_min, options.t_max)) for ray in rays]
-    hits = [hit for found in lists for hit in found]
-    return (
-        np.repeat(np.arange(len(rays)), [len(found) for found in lists]),
-        np.array([hit.index for hit in hits], np.int64),
-        np.array([hit.t for hit in hits]),
-        np.reshape([hit.point for hit in hits], (-1, 3)),
-        np.reshape([hit.normal for hit in hits], (-1, 3)),
+    hits, offsets = target.all_hits_each(
+        rays[:, :3], rays[:, 3:], options.t_min, options.t_max, threads=options.threads
     )
+    return np.repeat(np.arange(len(rays)), np.diff(offsets)), hits.index, hits.t, hits.point, hits.normal
 
 
 def _query(options: Namespace) -> tuple[str, Box | Sphere | Plane]:

@@ -84,7 +84,7 @@ def draw(model: Model, size: tuple[int, int], view: Reals, up: Reals, threads: i
 def _brightness(target: Mesh | BoxTree, camera: _Camera, point: Reals, normal: Reals, threads: int) -> Reals:
     facing = np.einsum("ij,ij->i", normal, _unit(camera.eye - point))
     normal = normal * np.sign(facing)[:, None]
-    shadowed = target.first_hits(point + _SHADOW_GAP * normal, camera.light, threads=threads).hit
+    shadowed = target.any_hits(point + _SHADOW_GAP * normal, camera.light, threads=threads)
     return np.asarray(0.34 + 0.3 * np.abs(facing) + 0.48 * (normal @ camera.light).clip(0) * ~shadowed)
 
 
