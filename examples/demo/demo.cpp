@@ -1,10 +1,10 @@
 // Draws a mesh three ways: one box for each triangle, the triangles themselves, and their voxels.
 #include <boxen/boxen.hpp>
 
-#include <chrono>
 #include <cstdio>
 #include <optional>
 
+#include "lit_mesh.hpp"
 #include "mesh_file.hpp"
 #include "picture.hpp"
 #include "sponge.hpp"
@@ -15,26 +15,10 @@ namespace {
 
 constexpr int tile_rays = 32;
 constexpr std::array<Vec3f, 3> panel_colours{{{0.95F, 0.42F, 0.10F}, {0.85F, 0.80F, 0.72F}, {0.12F, 0.50F, 0.90F}}};
-constexpr Vec3f background{0.012F, 0.014F, 0.02F};
 
-template <class Function>
-double seconds_for(Function function) {
-    const auto start = std::chrono::steady_clock::now();
-    function();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-// A sun that the occluder may hide, and light from the sky.
-template <class Occluder>
-float light_at(const Vec3f& point, const Vec3f& normal, const Occluder& occluder, float clearance) {
-    const Vec3f sun = normalized(Vec3f{0.25F, 0.85F, 0.5F});
-    const bool is_sunlit = dot(normal, sun) > 0 && !occluder.any(Rayf{point + normal * clearance, sun});
-    return 0.17F + 0.07F * normal.y + 0.06F * normal.z + (is_sunlit ? 0.85F * dot(normal, sun) : 0);
-}
-
-// BoxArray, BoxTree and Mesh share their verbs, so one function draws them all. scene_for gives a tile's scene.
-template <class SceneFor, class Occluder>
-void draw(Picture& picture, int panel, const Camera& camera, SceneFor scene_for, const Occluder& occluder) {
+// BoxArray and BoxTree share their verbs, so one function draws both. scene_for gives a tile's scene.
+template <class SceneFor>
+void draw(Picture& picture, int panel, const Camera& camera, SceneFor scene_for, const BoxTreef& occluder) {
     const float clearance = occluder.bounds().max_size() / 500;
     for (int top = 0; top < panel_rays; top += tile_rays) {
         for (int left = 0; left < panel_rays; left += tile_rays) {
@@ -45,9 +29,9 @@ void draw(Picture& picture, int panel, const Camera& camera, SceneFor scene_for,
                 const Rayf ray = camera.ray(x, y);
                 Vec3f colour = background;
                 if (const auto hit = scene.first_hit(ray)) {
-                    const Vec3f facing = dot(hit->normal, ray.direction) > 0 ? -hit->normal : hit->normal;
-                    colour = panel_colours[static_cast<std::size_t>(panel)] *
-                             light_at(hit->point, facing, occluder, clearance);
+                    const Vec3f normal = facing_normal(hit->normal, ray.direction);
+                    const bool is_sunlit = !occluder.any(Rayf{hit->point + normal * clearance, sun});
+                    colour = panel_colours[static_cast<std::size_t>(panel)] * light_on(normal, is_sunlit, 0.8F);
                 }
                 picture.add(panel, x, y, colour);
             }
@@ -119,14 +103,16 @@ void run(const char* output, const char* input) {
     };
     const BoxTree<float> voxels = voxel_boxes(mesh);
     Picture picture;
+    RayCaster caster(mesh);
     const double seconds = seconds_for([&] {
         draw(picture, 0, camera, boxes_in, BoxTree<float>(boxes));
-        draw(
-            picture, 1, camera, [&](const Frustumf&) -> const auto& { return mesh; }, mesh);
+        draw_lit(picture, 1, camera, panel_colours[1], caster);
         draw(
             picture, 2, camera, [&](const Frustumf&) -> const auto& { return voxels; }, voxels);
     });
     picture.write_png(output);
+    std::printf("Mesh: %.1f million camera, shadow and occlusion rays, at %.1f million a second on one thread\n",
+                caster.rays() / 1e6, caster.rays() / caster.seconds() / 1e6);
     std::printf("Drew the triangles' boxes, the mesh and its %zu voxels in %.1f s: %s\n", voxels.size(), seconds,
                 output);
 }

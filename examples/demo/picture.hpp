@@ -1,10 +1,11 @@
-// A camera, and a picture of three panels side by side.
+// A camera, its lights, and a picture of three panels side by side.
 #pragma once
 
 #include <stb_image_write.h>
 #include <boxen/core.hpp>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <cstdint>
 #include <stdexcept>
@@ -13,6 +14,26 @@
 
 /// Rays across and down a panel. Four of them make a pixel.
 constexpr int panel_rays = 960;
+
+constexpr boxen::Vec3f background{0.012F, 0.014F, 0.02F};
+constexpr boxen::Vec3f sun{0.246F, 0.835F, 0.492F};
+
+inline boxen::Vec3f facing_normal(const boxen::Vec3f& normal, const boxen::Vec3f& view) {
+    return dot(normal, view) > 0 ? -normal : normal;
+}
+
+/// From the sun, and from the share of the sky that is open.
+inline float light_on(const boxen::Vec3f& normal, bool is_sunlit, float open_sky) {
+    const float direct = is_sunlit ? 0.8F * std::max(dot(normal, sun), 0.0F) : 0;
+    return direct + 0.01F + open_sky * (0.22F + 0.07F * normal.y + 0.06F * normal.z);
+}
+
+template <class Function>
+double seconds_for(const Function& function) {
+    const auto start = std::chrono::steady_clock::now();
+    function();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
 
 struct Camera {
     boxen::Vec3f eye, forward, right, up;
