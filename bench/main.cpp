@@ -11,6 +11,7 @@ int main(int argc, char** argv) try {
     add_tree_rows();
     add_mesh_rows();
     add_ray_rows();
+    add_tie_rows();
     add_wrong_answer_rows();
     return run(argc, argv, boxen::simd_target());
 } catch (const std::exception& error) {

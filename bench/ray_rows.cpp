@@ -13,6 +13,22 @@ namespace {
 using peers::Cast;
 using peers::Traversal;
 
+// From each of the camera's hits, a random ray on the camera's side of the surface.
+Rays bounce_rays(const Meshf& mesh) {
+    const Rays camera = rays_named("camera", mesh.bounds());
+    const std::vector<Vec3f> directions = random_directions(camera.size());
+    std::vector<std::optional<MeshHitf>> hits(camera.size());
+    mesh.first_hits(camera, hits);
+    Rays rays;
+    for (std::size_t i = 0; i < hits.size(); ++i) {
+        if (const std::optional<MeshHitf>& hit = hits[i]) {
+            const bool goes_back = dot(hit->normal, directions[i]) * dot(hit->normal, camera[i].direction) < 0;
+            rays.push_back(mesh.ray_from(hit->index, hit->point, goes_back ? directions[i] : -directions[i]));
+        }
+    }
+    return rays;
+}
+
 // One kind of rays at one set of data, which is either a mesh or a tree of boxes.
 struct Workload {
     enum Holder { mesh, tree } holder;
@@ -23,20 +39,23 @@ struct Workload {
         return (holder == mesh ? "mesh/" : "tree/") + verb + "/" + data + "/" + kind;
     }
 
-    Rays rays() const { return rays_named(kind, bounds_of(boxes_named(data))); }
+    Rays rays() const {
+        return kind == "bounce" ? bounce_rays(boxen_mesh(data)) : rays_named(kind, bounds_of(boxes_named(data)));
+    }
+
+    // A ray that leaves a surface needs an epsilon in Embree.
+    Rays embree_rays() const {
+        Rays all = rays();
+        const float epsilon = kind == "bounce" ? 1e-5F * length(bounds_of(boxes_named(data)).size()) : 0;
+        for (Rayf& ray : all) ray.t_min += epsilon;
+        return all;
+    }
 
     // Returns make(boxen's mesh or tree, the rays), both in T.
     template <class T, class Make>
     Work with_boxen(Make make) const {
-        const auto in_t = [](const auto& shapes) {
-            if constexpr (std::is_same_v<T, double>) {
-                return widened(shapes);
-            } else {
-                return shapes;
-            }
-        };
-        if (holder == mesh) return make(boxen_mesh<T>(data), in_t(rays()));
-        return make(BoxTree<T>(in_t(boxes_named(data))), in_t(rays()));
+        if (holder == mesh) return make(boxen_mesh<T>(data), in_type<T>(rays()));
+        return make(BoxTree<T>(in_type<T>(boxes_named(data))), in_type<T>(rays()));
     }
 
     template <class T = float>
@@ -79,8 +98,9 @@ std::vector<std::pair<const char*, Traversal>> traversals_for(const Workload& lo
 std::vector<Contestant> against_single_rays(std::vector<Contestant> all, const Workload& load, Cast cast,
                                             Target target) {
     for (const auto& [name, traversal] : traversals_for(load)) {
-        all.push_back(
-            {name, [=, mode = traversal] { return embree_each(load.embree_scene(mode), load.rays(), cast); }, target});
+        all.push_back({name,
+                       [=, mode = traversal] { return embree_each(load.embree_scene(mode), load.embree_rays(), cast); },
+                       target});
     }
     return all;
 }
@@ -101,7 +121,7 @@ std::vector<Contestant> against_batches(std::vector<Contestant> all, const Workl
             const auto prepare = [=, mode = traversal] {
                 peers::SharedScene scene = shared->lock();
                 if (!scene) *shared = scene = load.embree_scene(mode);
-                const peers::Rays rays = plain(load.rays());
+                const peers::Rays rays = plain(load.embree_rays());
                 peers::Batch batch = peers::embree_cast_batch(scene, rays, cast, packets);
                 return Work{rays.size(), rays.size(), std::move(batch.pass), std::move(batch.read_answers)};
             };
@@ -145,6 +165,75 @@ void add_first_hits_rows(const Workload& load) {
     const std::vector<Contestant> ours{{"boxen", in_float}, {"boxen, one by one", [=] { return load.one_by_one(); }}};
     add_row(load.row("first_hits"), "ray", against_batches(ours, load, Cast::first_hit, batch_target(load)), distances);
     if (load.data != "large") add_double_row(load.row("first_hits"), "ray", in_double, in_float, distances);
+}
+
+template <class T>
+Work any_hits_at_once(const Workload& load) {
+    return load.with_boxen<T>([](auto scene, auto rays) {
+        const std::size_t count = rays.size();
+        const std::shared_ptr<bool[]> hits(new bool[count]);
+        return Work{count, count,
+                    [=](double*) {
+                        scene.any_hits(rays, {hits.get(), count});
+                    },
+                    [=](double* answers) {
+                        for (std::size_t i = 0; i < count; ++i) answers[i] = hits[i] ? 1 : peers::miss;
+                    }};
+    });
+}
+
+void add_any_hits_rows(const Workload& load) {
+    const auto in_float = [=] { return any_hits_at_once<float>(load); };
+    add_row(load.row("any_hits"), "ray",
+            against_batches({{"boxen", in_float}}, load, Cast::any_hit, batch_target(load)));
+    add_double_row(
+        load.row("any_hits"), "ray", [=] { return any_hits_at_once<double>(load); }, in_float);
+}
+
+// first_hits on the bunny, in calls of `length` rays, against single calls. change(i, ray, a random ray) makes the rays
+// from the camera's.
+void add_awkward_row(const std::string& name, std::size_t length,
+                     const std::function<Rayf(std::size_t, Rayf, Rayf)>& change) {
+    const auto rays = [=] {
+        const Boxf bounds = bounds_of(boxes_named("bunny"));
+        Rays all = rays_named("random", bounds);
+        const Rays camera = rays_named("rows", bounds);
+        for (std::size_t i = 0; i < all.size(); ++i) all[i] = change(i, camera[camera.size() / 2 + i], all[i]);
+        return all;
+    };
+    const auto in_batches = [=] {
+        const Rays all = rays();
+        return Work{all.size(), all.size(),
+                    [=, mesh = boxen_mesh("bunny"),
+                     hits = std::vector<std::optional<MeshHitf>>(length)](double* answers) mutable {
+                        for (std::size_t first = 0; first < all.size(); first += length) {
+                            mesh.first_hits(std::span(all).subspan(first, length), hits);
+                            for (const auto& hit : hits) *answers++ = t_of(hit);
+                        }
+                    }};
+    };
+    add_row("awkward/" + name, "ray",
+            {{"boxen", in_batches},
+             {"boxen, one by one", [=] { return first_hit_each(boxen_mesh("bunny"), rays()); },
+              at_most_times_the_cost(1.25)}});
+}
+
+void add_awkward_rows() {
+    for (const std::size_t length : {2U, 8U, 32U}) {
+        add_awkward_row(std::to_string(length) + " random rays a call", length,
+                        [](std::size_t, Rayf, Rayf random) { return random; });
+    }
+    add_awkward_row("camera and random rays in turn", 1024,
+                    [](std::size_t i, Rayf camera, Rayf random) { return i % 2 == 0 ? camera : random; });
+    add_awkward_row("camera rays, each to a random pixel nearby", 1024, [](std::size_t, Rayf camera, Rayf random) {
+        return Rayf{camera.origin, camera.direction + random.direction / 10};
+    });
+    add_awkward_row("invalid, backward and extreme rays", 1024, [](std::size_t i, Rayf, Rayf ray) {
+        if (i % 3 == 0) ray.origin.x = std::numeric_limits<float>::quiet_NaN();
+        if (i % 3 == 1) ray.t_min = -1;
+        if (i % 3 == 2) ray.direction *= 1e20F;
+        return ray;
+    });
 }
 
 std::vector<Vec3f> vertices_of(const peers::Mesh& mesh) {
@@ -210,7 +299,10 @@ void add_mesh_ray_rows(const std::string& data) {
         add_first_hit_rows({Workload::mesh, data, kind});
         add_any_hit_row({Workload::mesh, data, kind});
     }
-    for (const char* kind : {"camera", "rows", "sun", "random"}) add_first_hits_rows({Workload::mesh, data, kind});
+    for (const char* kind : {"camera", "rows", "sun", "random", "bounce"}) {
+        add_first_hits_rows({Workload::mesh, data, kind});
+        add_any_hits_rows({Workload::mesh, data, kind});
+    }
     add_thread_row("mesh/first_hits/" + data, "ray", [=](unsigned threads) {
         return Workload{Workload::mesh, data, "random"}.at_once(threads);
     });
@@ -222,6 +314,7 @@ void add_ray_rows() {
     for (const char* data : {"random", "bunny"}) add_tree_ray_rows(data);
     for (const char* data : {"bunny", "engine"}) add_mesh_ray_rows(data);
     for (const char* kind : {"camera", "random"}) add_first_hits_rows({Workload::mesh, "large", kind});
+    add_awkward_rows();
     add_leak_row("vertices", vertices_of);
     add_leak_row("edge midpoints", edge_midpoints_of);
 }

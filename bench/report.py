@@ -23,6 +23,8 @@ TITLES = {
     "scale": "BoxTree by size",
     "lattice": "BoxTree on 64 x 64 x 64 cubes that touch",
     "mesh": "Mesh",
+    "awkward": "Batches that suit neither packets nor streams",
+    "ties": "Rays through vertices and edges, by the count of triangles",
     "voxelize": "Voxels, by cells on the longest axis",
     "double": "double against float",
     "threads": "Two threads against one",

@@ -18,6 +18,7 @@ void add_wrong_answer_rows();
 void add_tree_rows();
 void add_mesh_rows();
 void add_ray_rows();
+void add_tie_rows();
 
 /// For a t or a distance in float, which a peer rounds otherwise than boxen.
 constexpr Rules distances{.tolerance = 1e-3};
@@ -65,6 +66,16 @@ Work first_hits_at_once(Scene scene, std::vector<Ray<T>> rays, unsigned threads)
             [hits](double* answers) {
                 for (const auto& hit : *hits) *answers++ = t_of(hit);
             }};
+}
+
+/// The shapes, in T.
+template <class T, class Shapes>
+auto in_type(const Shapes& shapes) {
+    if constexpr (std::is_same_v<T, double>) {
+        return widened(shapes);
+    } else {
+        return shapes;
+    }
 }
 
 /// Sets work(2) against work(1).

@@ -12,7 +12,7 @@ namespace {
 using Tree = BoxTree<float>;
 using peers::Quality;
 
-constexpr std::size_t query_count = 1 << 16;
+constexpr std::size_t tree_query_count = 1 << 16;
 constexpr std::size_t moving_count = 100'000;
 
 double index_sum(const Tree& tree, const Boxf& query) {
@@ -33,13 +33,13 @@ Work pairs_with_build(Boxes boxes) {
 }
 
 Work box_queries(Tree tree, const Boxes& stored) {
-    return answer_each(boxes_like(stored, query_count),
+    return answer_each(boxes_like(stored, tree_query_count),
                        [tree = std::move(tree)](const Boxf& query) { return index_sum(tree, query); });
 }
 
 Work nearest_queries(Tree tree, const Boxes& stored) {
     const auto found = std::make_shared<std::vector<Neighbor<float>>>();
-    return answer_each(random_points(bounds_of(stored), query_count),
+    return answer_each(random_points(bounds_of(stored), tree_query_count),
                        [tree = std::move(tree), found](const Vec3f& point) {
                            tree.nearest(point, 1, *found);
                            return found->front().distance;
@@ -88,11 +88,11 @@ void add_still_rows(const std::string& data) {
              {"Embree, medium quality", peer(peers::embree_tree_build, 0, Quality::medium), twice}});
     add_thread_row("tree/build/" + data, "build", [=](unsigned threads) { return build(boxes_named(data), threads); });
 
-    add_query_row({"box", box_queries}, data, [](const Boxes& stored) { return boxes_like(stored, query_count); },
+    add_query_row({"box", box_queries}, data, [](const Boxes& stored) { return boxes_like(stored, tree_query_count); },
                   peers::embree_box_queries, peers::boost_box_queries, {});
     add_query_row(
         {"nearest", nearest_queries}, data,
-        [](const Boxes& stored) { return random_points(bounds_of(stored), query_count); }, peers::embree_nearest,
+        [](const Boxes& stored) { return random_points(bounds_of(stored), tree_query_count); }, peers::embree_nearest,
         peers::boost_nearest, distances);
 
     add_row("tree/pairs/" + data, "search, build included",

@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
-# Times batch calls against the same calls from C++, and against trimesh with embreex and rtree, on the bunny.
-# Prints Markdown tables. An argument is a regular expression that picks rows.
+# Times batch calls against the same calls from C++, and against Open3D, trimesh with embreex and rtree, on the
+# bunny. Prints Markdown tables. An argument is a regular expression that picks rows.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck source=scripts/python-env.sh
 source scripts/python-env.sh
 
 {
-    require_packages glmark2-data
-    use_venv venv embreex rtree scipy
+    require_packages glmark2-data libusb-1.0-0 libgl1 libegl1
+    use_venv venv embreex open3d rtree scipy
     install_boxen
     cmake --build "$extension_build" --target boxen_cpp_calls
 } >&2

@@ -1,4 +1,4 @@
-"""Times boxen's batch calls against the same calls from C++, and against trimesh with embreex and rtree.
+"""Times boxen's batch calls against the same calls from C++, and against Open3D, trimesh with embreex and rtree.
 
 The two sides of a row run in turn, and each is given its best time.
 """
@@ -12,9 +12,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
+from itertools import chain
 from typing import Any
 
 import numpy as np
+import open3d
 import rtree
 import trimesh
 from trimesh.ray.ray_pyembree import RayMeshIntersector
@@ -142,6 +144,46 @@ def rows_against_peers(w: Workloads) -> Iterator[Row]:
     yield row("box queries: rtree `intersection` in a loop", ours, in_a_loop)
 
 
+def rows_against_open3d(w: Workloads) -> Iterator[Row]:
+    """Open3D takes only float32. Its rays are packed beforehand, and those that leave a surface get an epsilon."""
+
+    def row(name: str, ours: Run, theirs: Run) -> Row:
+        return Row(f"{name}, {w.dtype}", ours, theirs, aim=1.2)
+
+    def packed(origins: np.ndarray, directions: np.ndarray) -> open3d.core.Tensor:
+        return open3d.core.Tensor(np.hstack(np.broadcast_arrays(origins, directions)).astype(np.float32))
+
+    def blocked(rays: open3d.core.Tensor, start: float = 0) -> Run:
+        return timed(partial(scene.test_occlusions, rays, tnear=start, nthreads=1), lambda hit: hit.numpy().sum())
+
+    mesh = boxen.Mesh(w.vertices, w.faces, w.dtype)
+    scene = open3d.t.geometry.RaycastingScene(nthreads=1)
+    scene.add_triangles(open3d.core.Tensor(w.vertices), open3d.core.Tensor(w.faces.astype(np.uint32)))
+    for kind, rays in w.rays.items():
+        theirs = packed(*rays)
+        cast = timed(
+            partial(scene.cast_rays, theirs, nthreads=1), lambda hits: np.isfinite(hits["t_hit"].numpy()).sum()
+        )
+        listed = timed(partial(scene.list_intersections, theirs, nthreads=1), lambda hits: len(hits["t_hit"]))
+        all_hits = timed(partial(mesh.all_hits_each, *rays), lambda found: len(found[0]))
+        yield row(
+            f"`first_hits`, {kind} rays: Open3D `cast_rays`", timed(partial(mesh.first_hits, *rays), hit_count), cast
+        )
+        yield row(
+            f"`any_hits`, {kind} rays: Open3D `test_occlusions`",
+            timed(partial(mesh.any_hits, *rays), np.sum),
+            blocked(theirs),
+        )
+        yield row(f"`all_hits_each`, {kind} rays: Open3D `list_intersections`", all_hits, listed)
+
+    seen = mesh.first_hits(*w.rays["rows"])
+    seen, sun = seen[seen.hit], np.array([0.25, 0.85, 0.5], w.dtype)
+    shadows = timed(partial(mesh.any_hits, seen.point, sun, leaving=seen.index), np.sum)
+    yield row(
+        "`any_hits`, shadows with `leaving`: Open3D `test_occlusions`", shadows, blocked(packed(seen.point, sun), 1e-5)
+    )
+
+
 def print_row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
@@ -162,7 +204,9 @@ def main() -> int:
     library.time_call.restype = Timing
     workloads = [Workloads(options.bunny, dtype) for dtype in ("float64", "float32")]
     print(
-        boxen.simd_target(), *(f"{name} {version(name)}" for name in ("numpy", "trimesh", "embreex", "rtree")), sep=", "
+        boxen.simd_target(),
+        *(f"{name} {version(name)}" for name in ("numpy", "trimesh", "open3d", "embreex", "rtree")),
+        sep=", ",
     )
 
     agree = True
@@ -177,10 +221,10 @@ def main() -> int:
             print_row(row.name, f"{ours * 1e3:.1f}", f"{theirs * 1e3:.1f}", f"{ours / theirs:.2f}", verdict)
 
     print_header("Work and peer", "boxen, ms", "Peer, ms", "Times as fast", "Aim", "boxen's count", "Peer's count")
-    for row in (row for w in workloads for row in rows_against_peers(w)):
+    for row in chain(rows_against_open3d(workloads[1]), *map(rows_against_peers, workloads)):
         if re.search(options.filter, f"peer: {row.name}"):
             (ours, our_count), (theirs, their_count) = row.measure()
-            times = (f"{ours * 1e3:.1f}", f"{theirs * 1e3:.1f}", f"{theirs / ours:.1f}")
+            times = (f"{ours * 1e3:.1f}", f"{theirs * 1e3:.1f}", f"{theirs / ours:.2f}")
             print_row(row.name, *times, row.aim, our_count, their_count)
     return 0 if agree else 1
 

@@ -31,5 +31,6 @@ class Workloads:
         camera = np.column_stack([0.6 * screen, np.full(len(screen), -1.0)]).astype(dtype)
         self.rays = {
             "camera": (np.tile(eye, (len(camera), 1)).astype(dtype), camera),
+            "rows": (np.tile(eye, (len(camera), 1)).astype(dtype), camera[np.argsort(tiles)]),
             "random": (self.points, random.normal(size=(QUERIES, 3)).astype(dtype)),
         }
