@@ -13,11 +13,14 @@ use_venv venv nanobind
 status=0
 git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-14 --dry-run --Werror || status=1
 
-# Nothing is built here. The vector kernels are the same source for every instruction set, so one is enough.
+# Nothing is built here. The vector kernels are the same source for every instruction set, so one is enough: AVX2,
+# where there is a choice, as it has packets and streams too.
 build=$PWD/build/lint
+flags=-DHWY_COMPILE_ONLY_STATIC
+[[ $(uname -m) != x86_64 ]] || flags+=' -march=haswell -maes'
 cmake --preset test -B "$build" --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-14 -DBOXEN_BUILD_BENCHMARKS=ON \
-    -DBOXEN_BUILD_PYTHON=ON -DPython_EXECUTABLE="$(command -v python)" -DCMAKE_CXX_FLAGS=-DHWY_COMPILE_ONLY_STATIC \
-    >/dev/null
+    -DBOXEN_BUILD_PYTHON=ON -DPython_EXECUTABLE="$(command -v python)" -DCMAKE_CXX_FLAGS="$flags" \
+    -DCMAKE_PROJECT_boxen_INCLUDE="$PWD/cmake/lint.cmake" >/dev/null
 
 # One command for each of our sources, or for the unity file that includes it.
 mkdir -p "$build/once"
