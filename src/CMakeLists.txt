@@ -5,16 +5,21 @@ add_library(boxen
     bvh/build.cpp
     bvh/dynamic_builds.cpp
     bvh/dynamic_edits.cpp
+    bvh/dynamic_treelets.cpp
+    bvh/neighbor.cpp
     bvh/split.cpp
+    bvh/units.cpp
     bvh/validate.cpp
     walks/sorted_pairs.cpp
     boxes/bounds_batch.cpp
     boxes/bounds_kernels.cpp
     boxes/box_array.cpp
+    boxes/box_container.cpp
     boxes/box_tree.cpp
     boxes/ray_kernels.cpp
     boxes/scan_kernels.cpp
     boxes/tree_kernels.cpp
+    boxes/tree_store.cpp
     mesh/closed.cpp
     mesh/data.cpp
     mesh/leaving.cpp

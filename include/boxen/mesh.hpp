@@ -79,6 +79,13 @@ public:
         build(detail::gather_points<T>(vertices), std::as_bytes(std::span(corners)), threads);
     }
 
+    /// The same faces on moved vertices, as the constructor would give them but much sooner. Throws
+    /// std::invalid_argument unless there are as many vertices as before.
+    template <detail::PointsWithin<T> Vertices = std::initializer_list<Vec3<T>>>
+    [[nodiscard]] BOXEN_INLINE Mesh refitted(Vertices&& vertices, unsigned threads = 1) const {
+        return refitted_to(detail::gather_points<T>(vertices), threads);
+    }
+
     /// The number of triangles.
     [[nodiscard]] std::size_t size() const noexcept;
     [[nodiscard]] BOXEN_INLINE bool empty() const noexcept { return size() == 0; }
@@ -144,6 +151,7 @@ private:
     friend detail::MeshCalls<T>;
 
     void build(std::span<const Vec3<T>> vertices, std::span<const std::byte> corners, unsigned threads);
+    [[nodiscard]] Mesh refitted_to(std::span<const Vec3<T>> vertices, unsigned threads) const;
     [[nodiscard]] std::optional<MeshHit<T>> first_kept_hit(const detail::Line<T>& line, detail::HitTest<T> keep) const;
     [[nodiscard]] bool any_kept_hit(const detail::Line<T>& line, detail::HitTest<T> keep) const;
     [[nodiscard]] const detail::MeshData<T>& data() const noexcept;

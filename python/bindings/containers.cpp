@@ -113,8 +113,9 @@ nb::tuple find_each(const BoxTree<T>& tree, std::size_t count, detail::ShapeAt<T
 
 template <Real T>
 nb::object pairs(const BoxTree<T>& tree, const BoxTree<T>* other, unsigned threads) {
-    const auto found =
-        long_call(threads, [&](const Execution& execution) { return TreeCalls<T>::pairs(tree, other, execution); });
+    const auto found = long_call(threads, [&](const Execution& execution) {
+        return TreeCalls<T>::pairs(tree, other, detail::Touching::counts, execution);
+    });
     return index_array(2 * found.size(),
                        [&](std::size_t i) { return i % 2 == 0 ? found[i / 2].first : found[i / 2].second; });
 }

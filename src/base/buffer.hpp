@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <new>
 #include <vector>
@@ -53,6 +54,17 @@ using Buffer = std::vector<V, BufferAllocator<V>>;
 template <class Vector>
 void make_room(Vector& vector, std::size_t extra) {
     if (vector.capacity() - vector.size() < extra) vector.reserve(vector.size() + vector.size() / 2 + extra);
+}
+
+/// Also writes to the new room, so that the system need not find pages for it later.
+template <class Vector>
+void reserve_in_memory(Vector& vector, std::size_t capacity) {
+    if (capacity <= vector.capacity()) return;
+    const std::size_t size = vector.size();
+    vector.reserve(capacity);
+    vector.resize(capacity);
+    std::fill(vector.data() + size, vector.data() + capacity, typename Vector::value_type{});
+    vector.resize(size);
 }
 
 template <class Vector>

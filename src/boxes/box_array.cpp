@@ -1,102 +1,74 @@
 #include "boxen/box_array.hpp"
 
-#include "boxes/kernels.hpp"
-#include "boxes/shared_verbs.hpp"
+#include "boxes/array_store.hpp"
 
 namespace boxen {
 namespace detail {
+namespace {
 
-/// Boxes in blocks, padded with empty ones to whole words of a mask.
+/// A build costs about as much as this many scans.
+constexpr std::size_t least_batch_for_tree = 256;
+
+/// The lists that append(i, items) makes.
+template <class Item, class Append>
+Lists<Item> list_by_scans(std::size_t count, const Execution& execution, const Append& append) {
+    return list_each<Item>(count, execution, [&](std::size_t begin, std::size_t end, auto& writer, Meter& /*meter*/) {
+        for (std::size_t i = begin; i < end; ++i) {
+            append(i, writer.items);
+            writer.end_list();
+        }
+    });
+}
+
+}  // namespace
+
 template <Real T>
-class ArrayStore {
-public:
-    ArrayStore() = default;
+TreeStore<T> ArrayStore<T>::as_tree(const Execution& execution) const {
+    std::vector<Box<T>> boxes(size_);
+    for (std::size_t i = 0; i < size_; ++i) boxes[i] = get(i);
+    return TreeStore<T>(boxes, execution);
+}
 
-    ArrayStore(std::span<const Box<T>> boxes, const Execution& /*execution*/) : size_(boxes.size()) {
-        blocks_.resize(word_count() * blocks_per_word);
-        for (std::size_t i = 0; i < blocks_.size() * block_width; ++i) set(i, i < size_ ? boxes[i] : Box<T>{});
-    }
+template <Real T>
+void ArrayStore<T>::first_hits(Lines<T> lines, std::span<std::optional<BoxHit<T>>> hits,
+                               const Execution& execution) const {
+    require_length("first_hits", lines.size(), "places for its results", hits.size());
+    if (lines.size() >= least_batch_for_tree) return as_tree(execution).first_hits(lines, hits, execution);
+    for (std::size_t i = 0; i < lines.size(); ++i) hits[i] = first_hit(lines[i]);
+}
 
-    [[nodiscard]] std::size_t size() const noexcept { return size_; }
-    [[nodiscard]] std::size_t word_count() const noexcept { return (size_ + 63) / 64; }
-    [[nodiscard]] std::size_t memory_bytes() const noexcept { return bytes_held(blocks_); }
-    [[nodiscard]] Box<T> get(std::size_t i) const noexcept { return blocks_[i / block_width].get(i % block_width); }
+template <Real T>
+void ArrayStore<T>::any_hits(Lines<T> lines, std::span<bool> hits, const Execution& execution) const {
+    require_length("any_hits", lines.size(), "places for its results", hits.size());
+    if (lines.size() >= least_batch_for_tree) return as_tree(execution).any_hits(lines, hits, execution);
+    for (std::size_t i = 0; i < lines.size(); ++i) hits[i] = meets_any<T>(*this, lines[i]);
+}
 
-    [[nodiscard]] Box<T> bounds() const noexcept {
-        Box<T> all;
-        for (const Block<T>& block : blocks_) all.merge(block.bounds());
-        return all;
-    }
+template <Real T>
+Lists<BoxHit<T>> ArrayStore<T>::all_hits_each(Lines<T> lines, const Execution& execution) const {
+    if (lines.size() >= least_batch_for_tree) return as_tree(execution).all_hits_each(lines, execution);
+    return list_by_scans<BoxHit<T>>(lines.size(), execution,
+                                    [&](std::size_t i, auto& hits) { append_hits(*this, lines[i], hits); });
+}
 
-    void set(std::size_t i, const Box<T>& box) noexcept {
-        Block<T>& block = blocks_[i / block_width];
-        box.is_empty() ? block.clear(i % block_width) : block.set(i % block_width, box);
-    }
+template <Real T>
+Lists<Index> ArrayStore<T>::find_each(std::size_t count, ShapeAt<T> shape_at, const Execution& execution) const {
+    if (count >= least_batch_for_tree) return as_tree(execution).find_each(count, shape_at, execution);
+    return list_by_scans<Index>(count, execution,
+                                [&](std::size_t i, auto& found) { visit(shape_at(i).shape, AppendTo{found}); });
+}
 
-    void append(const Box<T>& box) {
-        if (size_ % 64 == 0) {
-            make_room(blocks_, blocks_per_word);
-            for (std::size_t i = 0; i < blocks_per_word; ++i) blocks_.emplace_back().clear();
-        }
-        set(size_++, box);
-    }
+template <Real T>
+Lists<Neighbor<T>> ArrayStore<T>::nearest_each(std::span<const Vec3<T>> points, std::size_t k,
+                                               const Execution& execution) const {
+    if (points.size() >= least_batch_for_tree) return as_tree(execution).nearest_each(points, k, execution);
+    return list_by_scans<Neighbor<T>>(points.size(), execution, [&](std::size_t i, auto& found) {
+        nearest({points[i], k}, found);
+    });
+}
 
-    void refit(std::span<const Box<T>> boxes, const std::vector<bool>& removed,
-               const Execution& /*execution*/) noexcept {
-        for (std::size_t i = 0; i < size_; ++i) {
-            if (!removed[i]) set(i, boxes[i]);
-        }
-    }
-
-    void mask(const Shape<T>& shape, std::span<std::uint64_t> words) const {
-        kernels<ScanKernels, T>().mask(blocks_.data(), shape, words);
-    }
-
-    void visit(const Shape<T>& shape, IndexSink sink) const {
-        const auto scan = kernels<ScanKernels, T>().mask;
-        // Stretches grow, so that a visit that stops early reads little, and a long one seldom prepares the shape.
-        constexpr std::size_t longest_stretch = 256;
-        std::uint64_t words[longest_stretch];
-        for (std::size_t first = 0, stretch = 16; first < word_count();
-             first += std::exchange(stretch, std::min(4 * stretch, longest_stretch))) {
-            const std::span<std::uint64_t> part(words, std::min(stretch, word_count() - first));
-            scan(blocks_.data() + first * blocks_per_word, shape, part);
-            if (!report(part, static_cast<Index>(first * 64), sink)) return;
-        }
-    }
-
-    void collect(const Line<T>& line, Closest<T>& closest) const {
-        visit(line, [&](std::span<const Index> indices) {
-            for (const Index index : indices) closest.offer({entry_time(get(index), line), index}, index);
-            return true;
-        });
-    }
-
-    [[nodiscard]] std::optional<BoxHit<T>> first_hit(const Line<T>& line) const {
-        return first_accepted_hit<T>(*this, line, nullptr);
-    }
-
-    static constexpr bool visits_in_order = true;
-
-private:
-    static bool report(std::span<const std::uint64_t> words, Index first, IndexSink sink) {
-        constexpr std::size_t capacity = 512;
-        Index found[capacity];
-        std::size_t count = 0;
-        for (std::uint64_t word : words) {
-            while (word != 0) found[count++] = first + take_lowest(word);
-            first += 64;
-            if (count + 64 > capacity && !sink({found, std::exchange(count, 0)})) return false;
-        }
-        return count == 0 || sink({found, count});
-    }
-
-    Buffer<Block<T>> blocks_;
-    std::size_t size_ = 0;
-};
-
-template class BoxContainer<float, ArrayStore<float>>;
-template class BoxContainer<double, ArrayStore<double>>;
+template class ArrayStore<float>;
+template class ArrayStore<double>;
 
 }  // namespace detail
 

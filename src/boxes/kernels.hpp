@@ -21,10 +21,16 @@ struct AppendTo {
     }
 };
 
+/// Gives the reported time at which a moving box runs into the box with an index, if it does.
+template <Real T>
+using ImpactTime = FunctionRef<std::optional<T>(Index, const Box<T>&)>;
+
 template <Real T>
 struct ScanKernels {
     /// One bit a box, from blocks_per_word blocks a word.
     void (*mask)(const Block<T>* blocks, const Shape<T>& shape, std::span<std::uint64_t> words);
+    /// Offers the boxes that can matter.
+    void (*nearest)(std::span<const Block<T>> blocks, const Vec3<T>& point, KClosest<T>& closest);
 };
 
 template <Real T>
@@ -40,11 +46,14 @@ struct TreeKernels {
     void (*find_each)(BvhView<T> bvh, std::size_t index_end, ShapeAt<T> shape_at, std::size_t begin, std::size_t end,
                       ListWriter<Index>& writer, Meter& meter);
     /// Appends up to k.
-    void (*nearest)(BvhView<T> bvh, const Vec3<T>& point, std::size_t k, std::vector<Neighbor<T>>& out, Meter& meter,
+    void (*nearest)(BvhView<T> bvh, const NearestQuery<T>& query, std::vector<Neighbor<T>>& out, Meter& meter,
                     Coherence& coherence);
     void (*nearest_each)(BvhView<T> bvh, std::span<const Vec3<T>> points, std::size_t k,
                          ListWriter<Neighbor<T>>& writer, Meter& meter);
+    /// Asks for the time of every box that can have the least.
+    void (*sweep)(BvhView<T> bvh, const Swept<T>& swept, ImpactTime<T> time_of, Meter& meter, Coherence& coherence);
     void (*pairs)(const PairSearch<T>& search, std::span<const PairTask> tasks, Meter& meter);
+    void (*interior_pairs)(const PairSearch<T>& search, std::span<const PairTask> tasks, Meter& meter);
 };
 
 template <Real T>

@@ -10,7 +10,7 @@
 
 #include <hwy/highway.h>
 
-#include "boxen/containers/box_container.hpp"
+#include "boxes/kernels.hpp"
 #include "filters/line-inl.hpp"
 #include "walks/keys-inl.hpp"
 #include "walks/overlap-inl.hpp"
@@ -95,9 +95,25 @@ struct BoxDistances {
     }
 };
 
-/// Boxes that meet are a pair.
+/// The reported times of a moving box's impacts. With no least_value, all that tie are evaluated.
+template <Real T>
+struct BoxImpacts {
+    ImpactTime<T> time_of;
+
+    [[nodiscard]] HWY_INLINE static Verdicts screen(const Node<T>& /*node*/, unsigned lanes) { return {lanes, 0}; }
+
+    [[nodiscard]] HWY_INLINE std::optional<T> evaluate(const Node<T>& node, unsigned lane, bool /*is_sure*/) const {
+        return time_of(node.child[lane], node.boxes.get(lane));
+    }
+
+    [[nodiscard]] HWY_INLINE static T farthest(T t) { return t; }
+};
+
+/// Two boxes are a pair if one meets the other as an S.
+template <Real T, class S>
 struct BoxPairs {
-    template <Real T>
+    using BoxFilter = Filter<T, S>;
+
     HWY_INLINE static unsigned confirm(Place /*item*/, bool /*is_of_first*/, const Node<T>& /*node*/, unsigned lanes) {
         return lanes;
     }

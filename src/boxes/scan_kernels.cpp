@@ -1,4 +1,4 @@
-// The scan behind every query of a BoxArray.
+// The scans behind the queries of a BoxArray.
 
 #include <algorithm>
 
@@ -11,6 +11,7 @@
 #include <hwy/highway.h>
 
 #include "filters/all-inl.hpp"
+#include "walks/metrics-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
@@ -90,7 +91,23 @@ void mask(const Block<T>* blocks, const Shape<T>& any_shape, std::span<std::uint
 }
 
 template <Real T>
-constexpr ScanKernels<T> kernels_for{mask<T>};
+void nearest(std::span<const Block<T>> blocks, const Vec3<T>& point, KClosest<T>& closest) {
+    FromPoint<T> metric{point};
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+        unsigned lanes = lane_bits(blocks[i], [&](auto slice) BOXEN_LANE_LAMBDA {
+            return hn::And(hn::Le(squared_distance(slice, point), slice.splat(metric.horizon)),
+                           hn::Le(slice.min(0), slice.max(0)));
+        });
+        while (lanes != 0) {
+            const unsigned lane = take_lowest(lanes);
+            const Rank<T> rank{boxen::distance(blocks[i].get(lane), point), static_cast<Index>(i * block_width + lane)};
+            if (closest.offer(rank, nowhere)) metric.limit_to(closest.bound().value);
+        }
+    }
+}
+
+template <Real T>
+constexpr ScanKernels<T> kernels_for{mask<T>, nearest<T>};
 
 BOXEN_KERNEL_TABLE(ScanKernels)
 

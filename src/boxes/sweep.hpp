@@ -10,17 +10,6 @@
 
 namespace boxen::detail {
 
-/// Calls f(index, box) for each kept box that meets the shape.
-template <class Store, Real T, class F>
-void for_each_kept(const Store& store, const Shape<T>& shape, FunctionRef<bool(Index)> keep, const F& f) {
-    store.visit(shape, [&](std::span<const Index> indices) {
-        for (const Index index : indices) {
-            if (keep(index)) f(index, store.get(index));
-        }
-        return true;
-    });
-}
-
 /// The impacts with the least t.
 template <Real T>
 struct EarliestImpacts {
@@ -75,8 +64,11 @@ template <class Store, Real T>
 std::optional<BoxContact<T>> sweep_store(const Store& store, const Box<T>& moving, const Vec3<T>& displacement,
                                          FunctionRef<bool(Index)> keep) {
     EarliestImpacts<T> earliest;
-    for_each_kept<Store, T>(store, Swept<T>{moving, displacement}, keep, [&](Index index, const Box<T>& obstacle) {
-        earliest.offer(index, *first_impact(moving, displacement, obstacle));
+    store.sweep({moving, displacement}, [&](Index index, const Box<T>& obstacle) -> std::optional<T> {
+        const std::optional<Impact<T>> impact = first_impact(moving, displacement, obstacle);
+        if (!impact || !keep(index)) return std::nullopt;
+        earliest.offer(index, *impact);
+        return impact->t();
     });
     if (!earliest.first.is_result()) return std::nullopt;
     const Index index = earliest.first.index;
@@ -86,10 +78,12 @@ std::optional<BoxContact<T>> sweep_store(const Store& store, const Box<T>& movin
     // strictly back, so this ends. Going by index gives the same box whatever the order of visits.
     while (true) {
         std::optional<Index> entered;
-        for_each_kept<Store, T>(store, contact.box, keep, [&](Index other, const Box<T>& obstacle) {
-            if (interiors_intersect(contact.box, obstacle) && !interiors_intersect(moving, obstacle)) {
+        store.visit(Interior<T>{contact.box}, [&](std::span<const Index> indices) {
+            for (const Index other : indices) {
+                if (interiors_intersect(moving, store.get(other)) || !keep(other)) continue;
                 entered = std::min(entered.value_or(other), other);
             }
+            return true;
         });
         if (!entered) return BoxContact<T>{index, contact.t, contact.normal, contact.box};
         back_out(contact.box, moving, store.get(*entered));

@@ -1,4 +1,4 @@
-// The queries of a BoxTree by shape, by distance and for pairs.
+// The queries of a BoxTree by shape, by distance, for a moving box and for pairs.
 
 #include "base/radix_sort.hpp"
 #include "boxes/kernels.hpp"
@@ -41,16 +41,13 @@ void find_each(BvhView<T> bvh, std::size_t index_end, ShapeAt<T> shape_at, std::
 }
 
 template <Real T>
-HWY_NOINLINE void nearest(BvhView<T> bvh, const Vec3<T>& point, std::size_t k, std::vector<Neighbor<T>>& out,
-                          Meter& meter, Coherence& coherence) {
-    const std::size_t count = is_valid(point) ? std::min<std::size_t>(k, bvh.item_count()) : 0;
-    if (count == 0) return;
-    out.resize(out.size() + count);
-    FromPoint<T> metric{point};
-    BoxDistances<T> leaves{point};
-    KClosest<T> closest{std::span(out).last(count)};
-    walk_near_to_far(bvh, metric, leaves, closest, meter, coherence);
-    closest.sort(meter);
+HWY_NOINLINE void nearest(BvhView<T> bvh, const NearestQuery<T>& query, std::vector<Neighbor<T>>& out, Meter& meter,
+                          Coherence& coherence) {
+    query.answer(bvh.item_count(), out, meter, [&](KClosest<T>& closest) HWY_ATTR {
+        FromPoint<T> metric{query.point};
+        BoxDistances<T> leaves{query.point};
+        walk_near_to_far(bvh, metric, leaves, closest, meter, coherence);
+    });
 }
 
 template <Real T>
@@ -58,18 +55,29 @@ void nearest_each(BvhView<T> bvh, std::span<const Vec3<T>> points, std::size_t k
                   Meter& meter) {
     Coherence coherence;
     for (const Vec3<T>& point : points) {
-        nearest(bvh, point, k, writer.items, meter, coherence);
+        nearest<T>(bvh, {point, k}, writer.items, meter, coherence);
         writer.end_list();
     }
 }
 
 template <Real T>
+void sweep(BvhView<T> bvh, const Swept<T>& swept, ImpactTime<T> time_of, Meter& meter, Coherence& coherence) {
+    Filter<T, Swept<T>> filter(swept);
+    if (filter.meets_nothing()) return;
+    AlongLine<T, Filter<T, Swept<T>>> metric{filter};
+    BoxImpacts<T> leaves{time_of};
+    Closest<T> closest;
+    walk_near_to_far(bvh, metric, leaves, closest, meter, coherence);
+}
+
+template <Real T, class S>
 void pairs(const PairSearch<T>& search, std::span<const PairTask> tasks, Meter& meter) {
-    PairWalk<T, BoxPairs>(search, {}, meter).run(tasks);
+    PairWalk<T, BoxPairs<T, S>>(search, {}, meter).run(tasks);
 }
 
 template <Real T>
-constexpr TreeKernels<T> kernels_for{visit<T>, find_each<T>, nearest<T>, nearest_each<T>, pairs<T>};
+constexpr TreeKernels<T> kernels_for{visit<T>, find_each<T>,     nearest<T>,           nearest_each<T>,
+                                     sweep<T>, pairs<T, Box<T>>, pairs<T, Interior<T>>};
 
 BOXEN_KERNEL_TABLE(TreeKernels)
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bvh/split.hpp"
 #include "bvh/view.hpp"
 
 namespace boxen::detail {
@@ -17,13 +18,21 @@ Value bottom_up(BvhView<T> bvh, Index root, const ValueOf& value_of) {
     return value_of(root, static_cast<const Value*>(below));
 }
 
-/// Calls visit(index) for each node of a subtree, children first.
-template <Real T, class Visit>
-void for_each_node(BvhView<T> bvh, Index root, const Visit& visit) {
-    struct Nothing {};
-    bottom_up<Nothing>(bvh, root, [&](Index index, const Nothing* /*below*/) {
-        visit(index);
-        return Nothing{};
+/// The bounds of each node if each item moved to box_of(item). Calls on_lane(node, lane, box), which may store the box,
+/// and on_node(node, bounds).
+template <Real T, class BoxOf, class OnLane, class OnNode>
+void for_moved_bounds(BvhView<T> bvh, const BoxOf& box_of, const OnLane& on_lane, const OnNode& on_node) {
+    bottom_up<Item<T>>(bvh, 0, [&](Index index, const Item<T>* below) {
+        const Node<T>& node = bvh.node(index);
+        Item<T> bounds = Item<T>::nothing();
+        for (unsigned lanes = node.used(); lanes != 0;) {
+            const unsigned lane = take_lowest(lanes);
+            const Box<T> box = node.is_branch(lane) ? below[lane].box() : box_of(node.child[lane]);
+            bounds.merge(Item<T>::from(box, 0));
+            on_lane(index, lane, box);
+        }
+        on_node(index, bounds.box());
+        return bounds;
     });
 }
 

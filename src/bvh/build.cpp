@@ -22,14 +22,6 @@ struct Part {
     [[nodiscard]] bool is_group() const noexcept { return size() <= node_width; }
 };
 
-struct Split {
-    Index middle;
-    Index halves[2];                           // their splits
-    Index node_count;                          // of its subtree, if the part gets a node of its own
-    std::uint8_t first_lanes[node_width + 1];  // [k]: the first half's share if the part spreads over k lanes
-    std::uint16_t spreads;                     // bit k: with k lanes, spreading beats a node of its own
-};
-
 /// [k]: the least total area of the nodes that a part needs if it may fill k lanes of a node above, and their count.
 template <Real T>
 struct Plan {
@@ -38,29 +30,25 @@ struct Plan {
     Index nodes[node_width + 1];
 };
 
-/// Finite and positive, so that among equal areas fewer nodes win.
-template <Real T>
-double node_cost(const Item<T>& bounds) noexcept {
-    const auto edge = [&](std::size_t axis) { return clamp(double{bounds.edge(axis)}, 0x1p-480, 0x1p480); };
-    return edge(0) * (edge(1) + edge(2)) + edge(1) * edge(2);
+/// No tree that is built of this many items has more levels.
+constexpr unsigned built_levels(Index count) noexcept {
+    return static_cast<unsigned>(std::bit_width(count)) + 24;
 }
 
 template <Real T>
 class Builder {
 public:
-    Builder(std::span<Item<T>> items, Sample sample, Executor executor)
-        : items_(items),
-          splits_(std::make_unique_for_overwrite<Split[]>(items.size())),
-          sample_(sample),
-          executor_(executor) {}
+    Builder(std::span<Item<T>> items, const Shaping<T>& shaping, Split* splits, Nodes<T>& nodes, Executor executor)
+        : items_(items), splits_(splits), shaping_(shaping), executor_(executor), nodes_(nodes) {}
 
-    Nodes<T> build() {
+    bool build(Goal goal) {
         Part all{0, static_cast<Index>(items_.size()), 0};
+        if (goal.levels < static_cast<unsigned>(std::bit_width(all.size()))) return false;
         Index next_split = 0;
-        plan(all, built_depth(all.size()), next_split);
+        if (plan(all, std::min(goal.levels, built_levels(all.size())), next_split).area[1] > goal.area) return false;
         nodes_.resize(node_count(all));
         write(all, 0);
-        return std::move(nodes_);
+        return true;
     }
 
 private:
@@ -72,7 +60,7 @@ private:
         Plan<T> result;
         result.bounds = items_[part.begin];
         for (Index i = 1; i < node_width; ++i) result.bounds.merge(items_[std::min(part.begin + i, part.end - 1)]);
-        const double cost = node_cost(result.bounds);
+        const double cost = shaping_.units.area_of(result.bounds.box());
         for (Index k = 1; k <= node_width; ++k) {
             result.nodes[k] = k < part.size() ? 1 : 0;
             result.area[k] = cost * result.nodes[k];
@@ -86,8 +74,8 @@ private:
         if (part.is_group()) return plan_group(part);
         const auto items = items_.subspan(part.begin, part.size());
         const bool must_halve = depth_left <= static_cast<unsigned>(std::bit_width(part.size()));
-        const auto middle =
-            static_cast<Index>(part.begin + (must_halve ? split_in_half(items) : split_by_area(items, sample_)));
+        const auto middle = static_cast<Index>(
+            part.begin + (must_halve ? split_in_half(items, shaping_.units) : split_by_area(items, shaping_)));
         Part halves[2] = {{part.begin, middle, 0}, {middle, part.end, 0}};
         if (part.size() < serial_size) {
             part.split = next_split++;
@@ -104,7 +92,7 @@ private:
         return join(plans[0], plans[1], halves, splits_[part.split]);
     }
 
-    static Plan<T> join(const Plan<T>& first, const Plan<T>& second, const Part* halves, Split& split) noexcept {
+    Plan<T> join(const Plan<T>& first, const Plan<T>& second, const Part* halves, Split& split) const noexcept {
         Plan<T> result;
         result.bounds = first.bounds;
         result.bounds.merge(second.bounds);
@@ -125,7 +113,7 @@ private:
         split.halves[0] = halves[0].split;
         split.halves[1] = halves[1].split;
         split.node_count = result.nodes[1] = result.nodes[node_width] + 1;
-        result.area[1] = result.area[node_width] + node_cost(result.bounds);
+        result.area[1] = result.area[node_width] + shaping_.units.area_of(result.bounds.box());
         unsigned spreads = 0;
         BOXEN_UNROLL
         for (unsigned k = 2; k <= node_width; ++k) {
@@ -201,20 +189,31 @@ private:
     }
 
     std::span<Item<T>> items_;
-    std::unique_ptr<Split[]> splits_;  // mostly never touched
-    Sample sample_;
+    Split* splits_;
+    Shaping<T> shaping_;
     Executor executor_;
-    Nodes<T> nodes_;
+    Nodes<T>& nodes_;
 };
 
 }  // namespace
 
 template <Real T>
-Nodes<T> build_tree(std::span<Item<T>> items, Sample sample, Executor executor) {
-    return items.empty() ? Nodes<T>{} : Builder<T>(items, sample, executor).build();
+Nodes<T> build_tree(std::span<Item<T>> items, const Shaping<T>& shaping, Executor executor) {
+    Nodes<T> nodes;
+    if (items.empty()) return nodes;
+    const auto splits = std::make_unique_for_overwrite<Split[]>(items.size());  // mostly never touched
+    Builder<T>(items, shaping, splits.get(), nodes, executor).build({max_depth, endless<double>()});
+    return nodes;
 }
 
-template Nodes<float> build_tree(std::span<Item<float>>, Sample, Executor);
-template Nodes<double> build_tree(std::span<Item<double>>, Sample, Executor);
+template <Real T>
+bool build_tree(std::span<Item<T>> items, const Shaping<T>& shaping, Goal goal, Split* splits, Nodes<T>& nodes) {
+    return Builder<T>(items, shaping, splits, nodes, Executor()).build(goal);
+}
+
+template Nodes<float> build_tree(std::span<Item<float>>, const Shaping<float>&, Executor);
+template Nodes<double> build_tree(std::span<Item<double>>, const Shaping<double>&, Executor);
+template bool build_tree(std::span<Item<float>>, const Shaping<float>&, Goal, Split*, Nodes<float>&);
+template bool build_tree(std::span<Item<double>>, const Shaping<double>&, Goal, Split*, Nodes<double>&);
 
 }  // namespace boxen::detail

@@ -10,15 +10,30 @@ namespace boxen::detail {
 template <Real T>
 using Items = Buffer<Item<T>>;
 
-/// No tree that is built of this many items is deeper.
-constexpr unsigned built_depth(Index count) noexcept {
-    return static_cast<unsigned>(std::bit_width(count)) + 24;
-}
-
 /// A tree over the items, which it reorders; no nodes for no items. It is the same for any executor.
-/// Items fill the low lanes of their node.
+/// Items fill the low lanes of their node, and children come after their parent.
 template <Real T>
-Nodes<T> build_tree(std::span<Item<T>> items, Sample sample, Executor executor);
+Nodes<T> build_tree(std::span<Item<T>> items, const Shaping<T>& shaping, Executor executor);
+
+/// The builder's note on how a run of items is divided.
+struct Split {
+    Index middle;
+    Index halves[2];                           // their splits
+    Index node_count;                          // of its subtree, if the part gets a node of its own
+    std::uint8_t first_lanes[node_width + 1];  // [k]: the first half's share if the part spreads over k lanes
+    std::uint16_t spreads;                     // bit k: with k lanes, spreading beats a node of its own
+};
+
+/// The most that a tree may have of levels, and of Units::area_of over its nodes.
+struct Goal {
+    unsigned levels;
+    double area;
+};
+
+/// The same for at least one item, on this thread and in the caller's memory, with a split for each item. False if it
+/// misses the goal, and then it writes no nodes.
+template <Real T>
+bool build_tree(std::span<Item<T>> items, const Shaping<T>& shaping, Goal goal, Split* splits, Nodes<T>& nodes);
 
 /// Calls f(node, lane) for each used lane of a new tree.
 template <Real T, class F>

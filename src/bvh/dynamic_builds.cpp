@@ -1,140 +1,112 @@
-// How a DynamicBvh is built, and renewed in whole or in part.
+// How a DynamicBvh is built and refitted as a whole.
 
 #include "bvh/bottom_up.hpp"
 #include "bvh/dynamic_bvh.hpp"
+#include "bvh/expected_cost.hpp"
 
 namespace boxen::detail {
 
 template <Real T>
-DynamicBvh<T>::DynamicBvh(std::span<const Box<T>> boxes, const Execution& execution) {
-    build(
-        boxes.size(), [&](std::size_t i) { return boxes[i]; }, execution);
-}
+DynamicBvh<T>::DynamicBvh(std::span<const Box<T>> boxes, const Execution& execution)
+    : DynamicBvh(built_of(
+          boxes.size(), [&](std::size_t i) { return boxes[i]; }, execution)) {}
 
 template <Real T>
 template <class BoxOf>
-void DynamicBvh<T>::build(std::size_t count, const BoxOf& box_of, const Execution& execution) {
+DynamicBvh<T> DynamicBvh<T>::built_of(std::size_t count, const BoxOf& box_of, const Execution& execution) {
     DynamicBvh fresh;
     Executor::run(execution, [&](Executor executor) {
         Items<T> items = make_items<T>(count, box_of, executor);
-        fresh.nodes_ = build_tree<T>(items, Sample::small, executor);
+        fresh.units_.fit(items.size(), [&](std::size_t i) { return items[i].box(); });
+        fresh.nodes_ = build_tree<T>(items, {Sample::small, fresh.units_}, executor);
         fresh.upkeep_.resize(fresh.nodes_.size());
         fresh.places_.assign(count, nowhere);
-        for_each_lane<T>(fresh.nodes_, executor, [&](Index node, unsigned lane) { fresh.link(node, lane); });
+        for_each_lane<T>(fresh.nodes_, executor, [&](Index index, unsigned lane) {
+            const Node<T>& node = fresh.nodes_[index];
+            const Index child = node.child[lane];
+            if (node.is_branch(lane)) fresh.start_upkeep(child, node.boxes.get(lane));
+            (node.is_branch(lane) ? fresh.upkeep_[child].parent : fresh.places_[child]) = place_of(index, lane);
+        });
     });
-    if (!fresh.nodes_.empty()) fresh.upkeep_[0] = Upkeep<T>::fresh(nowhere, fresh.nodes_[0].count, fresh.bounds());
-    *this = std::move(fresh);
+    if (fresh.nodes_.empty()) return fresh;
+    fresh.start_upkeep(0, fresh.bounds());
+    for (auto index = static_cast<Index>(fresh.nodes_.size()); --index > 0;) fresh.raise_heights_above(index);
+    return fresh;
 }
 
-/// Tells the item or the new subtree in a lane where it is.
+/// Of a new node, as yet with no parent and no height.
 template <Real T>
-BOXEN_HOT void DynamicBvh<T>::link(Index index, unsigned lane) noexcept {
-    const Node<T>& node = nodes_[index];
-    const Index child = node.child[lane];
-    if (node.is_branch(lane)) {
-        upkeep_[child] = Upkeep<T>::fresh(place_of(index, lane), nodes_[child].count, node.boxes.get(lane));
-    } else {
-        places_[child] = place_of(index, lane);
-    }
+void DynamicBvh<T>::start_upkeep(Index node, const Box<T>& bounds) noexcept {
+    upkeep_[node] = {nowhere, 0, 0, units_.size_of(bounds)};
+    renew_credit(node);
 }
 
+// Small subtrees wear out first. Credits vary, so that no frame gets the upkeep of all, and no level is always renewed
+// from above just before its own turn.
 template <Real T>
-void DynamicBvh<T>::rebuild(Index root) {
-    // Start high enough that the new subtree ends well short of max_depth.
-    unsigned depth = 0;
-    for (Index index = root; index != 0; index = upkeep_[index].parent / node_width) ++depth;
-    for (; depth + built_depth(nodes_[root].count) + 8 > max_depth; --depth) root = upkeep_[root].parent / node_width;
-
-    Items<T> items;
-    std::vector<Index> slots;
-    items.reserve(nodes_[root].count);
-    slots.reserve(nodes_[root].count / 4 + 4);
-    for_each_node(view(), root, [&](Index index) {
-        const Node<T>& node = nodes_[index];
-        slots.push_back(index);
-        for (unsigned lanes = node.items; lanes != 0;) {
-            const unsigned lane = take_lowest(lanes);
-            items.push_back(Item<T>::from(node.boxes.get(lane), node.child[lane]));
-        }
-    });
-    std::rotate(slots.begin(), slots.end() - 1, slots.end());  // The root keeps its slot.
-    const Nodes<T> fresh = build_tree<T>(items, Sample::small, Executor());
-    slots.reserve(fresh.size());
-    if (fresh.size() > slots.size()) make_room_for_nodes(fresh.size() - slots.size());
-
-    // Nothing throws from here on. A whole new tree takes its nodes in a row, as a fresh one has them.
-    if (root == 0) {
-        keep_nodes(1);
-        slots.resize(1);
-    }
-    while (slots.size() < fresh.size()) slots.push_back(take_node());
-    for (std::size_t i = fresh.size(); i < slots.size(); ++i) release(slots[i]);
-    // Children come after their parent, so going backwards each is in its slot before it is linked.
-    for (std::size_t i = fresh.size(); i-- > 0;) {
-        Node<T>& node = nodes_[slots[i]] = fresh[i];
-        for (unsigned lanes = node.used(); lanes != 0;) {
-            const unsigned lane = take_lowest(lanes);
-            if (node.is_branch(lane)) node.child[lane] = slots[node.child[lane]];
-            link(slots[i], lane);
-        }
-    }
-    upkeep_[root] = Upkeep<T>::fresh(upkeep_[root].parent, fresh[0].count, fresh[0].boxes.bounds());
-    worn_node_ = nowhere;
+void DynamicBvh<T>::renew_credit(Index node) noexcept {
+    const Index count = nodes_[node].count;
+    const float usual = static_cast<float>(count) * (count <= 128 ? 2.0F : 4.0F) + 16;
+    const float credit = usual * (0.5F + scrambled_fraction(node + changes_));
+    upkeep_[node].credit = static_cast<std::uint32_t>(lesser(credit, 0x1p23F)) & 0xFF'FFFF;
 }
 
-namespace {
-
-/// The bounds of each node if the items moved to `boxes`. Calls on_lane(node, lane, box) and on_node(node, bounds).
-template <Real T, class OnLane, class OnNode>
-void for_moved_bounds(BvhView<T> bvh, std::span<const Box<T>> boxes, const OnLane& on_lane, const OnNode& on_node) {
-    bottom_up<Item<T>>(bvh, 0, [&](Index index, const Item<T>* below) {
-        const Node<T>& node = bvh.node(index);
-        Item<T> bounds = Item<T>::nothing();
-        for (unsigned lanes = node.used(); lanes != 0;) {
-            const unsigned lane = take_lowest(lanes);
-            const Box<T> box = node.is_branch(lane) ? below[lane].box() : boxes[node.child[lane]];
-            bounds.merge(Item<T>::from(box, 0));
-            on_lane(index, lane, box);
-        }
-        on_node(index, bounds.box());
-        return bounds;
-    });
-}
-
-}  // namespace
-
-/// True if, on these boxes, the nodes would on average stay near the size that they were built with.
+/// True if queries would cost little more on these boxes than they did on those that each node was built for.
 template <Real T>
-bool DynamicBvh<T>::keeps_sizes(std::span<const Box<T>> boxes) const noexcept {
-    double growth = 0;
-    double nodes = 0;
-    const auto measure = [&](Index index, const Box<T>& bounds) {
-        const T now = edge_sum(bounds);
-        const T built = upkeep_[index].built_size;
-        growth += now == built ? 1 : lesser(double{now} / double{built}, 64.0);
-        ++nodes;
-    };
+bool DynamicBvh<T>::stays_fast(std::span<const Box<T>> boxes) const noexcept {
+    ExpectedCost cost(nodes_[0].count);
     for_moved_bounds(
-        view(), boxes, [](Index, unsigned, const Box<T>&) {}, measure);
-    return growth <= 1.25 * nodes && growth >= 0.5 * nodes;
+        view(), [&](Index item) { return boxes[item]; }, [](Index, unsigned, const Box<T>&) {},
+        [&](Index index, const Box<T>& bounds) {
+            cost.add_node(nodes_[index].count, upkeep_[index].built_size, units_.size_of(bounds));
+        });
+    return cost.stays_within(1.5F);
 }
 
 template <Real T>
-void DynamicBvh<T>::refit(std::span<const Box<T>> boxes, const std::vector<bool>& removed, const Execution& execution) {
-    const auto box_of = [&](std::size_t i) { return removed[i] ? Box<T>{} : boxes[i]; };
+void DynamicBvh<T>::refit(std::span<const Box<T>> boxes, const IndexSet& removed, const Execution& execution) {
+    const auto box_of = [&](std::size_t i) { return removed.has(i) ? Box<T>{} : boxes[i]; };
     bool keeps_items = !nodes_.empty();
     for (std::size_t i = 0; i < size() && keeps_items; ++i)
         keeps_items = box_of(i).is_empty() == (places_[i] == nowhere);
-    if (!keeps_items || !keeps_sizes(boxes)) return build(size(), box_of, execution);
-    const auto move = [&](Index index, unsigned lane, const Box<T>& box) { nodes_[index].boxes.set(lane, box); };
-    for_moved_bounds(view(), boxes, move, [](Index, const Box<T>&) {});
+    if (keeps_items && stays_fast(boxes)) {
+        for_moved_bounds(
+            view(), [&](Index item) { return boxes[item]; },
+            [&](Index index, unsigned lane, const Box<T>& box) { nodes_[index].boxes.set(lane, box); },
+            [](Index, const Box<T>&) {});
+        return;
+    }
+    DynamicBvh fresh = built_of(size(), box_of, execution);
+    if (reserved_ > 0) fresh.reserve(reserved_);
+    *this = std::move(fresh);
 }
 
-template DynamicBvh<float>::DynamicBvh(std::span<const Box<float>>, const Execution&);
-template void DynamicBvh<float>::rebuild(Index);
-template void DynamicBvh<float>::refit(std::span<const Box<float>>, const std::vector<bool>&, const Execution&);
-template DynamicBvh<double>::DynamicBvh(std::span<const Box<double>>, const Execution&);
-template void DynamicBvh<double>::rebuild(Index);
-template void DynamicBvh<double>::refit(std::span<const Box<double>>, const std::vector<bool>&, const Execution&);
+template <Real T>
+void DynamicBvh<T>::reserve(std::size_t count) {
+    // A built tree has a node for every five or six boxes, and one that has changed for long about one for four.
+    const std::size_t node_count = count / 3 + 16;
+    reserve_in_memory(places_, count);
+    reserve_in_memory(nodes_, node_count);
+    reserve_in_memory(upkeep_, node_count);
+    treelet_.reserve(Treelet<T>::limit_for(count));
+    reserved_ = std::max(reserved_, count);
+}
+
+template <Real T>
+void DynamicBvh<T>::shrink_to_fit(const Execution& execution) {
+    *this = built_of(
+        size(), [&](std::size_t i) { return get(i); }, execution);
+}
+
+#define BOXEN_INSTANTIATE(T)                                                                        \
+    template DynamicBvh<T>::DynamicBvh(std::span<const Box<T>>, const Execution&);                  \
+    template void DynamicBvh<T>::start_upkeep(Index, const Box<T>&) noexcept;                       \
+    template void DynamicBvh<T>::renew_credit(Index) noexcept;                                      \
+    template void DynamicBvh<T>::refit(std::span<const Box<T>>, const IndexSet&, const Execution&); \
+    template void DynamicBvh<T>::reserve(std::size_t);                                              \
+    template void DynamicBvh<T>::shrink_to_fit(const Execution&);
+BOXEN_INSTANTIATE(float)
+BOXEN_INSTANTIATE(double)
+#undef BOXEN_INSTANTIATE
 
 }  // namespace boxen::detail

@@ -2,36 +2,58 @@
 
 #include <string>
 
+#include "base/index_set.hpp"
+#include "boxen/containers/gather.hpp"
 #include "bvh/build.hpp"
 #include "bvh/view.hpp"
 
 namespace boxen::detail {
 
-/// The sum of a box's edges: a size that only a point lacks.
-template <Real T>
-BOXEN_HOT T edge_sum(const Box<T>& box) noexcept {
-    return (box.max.x - box.min.x) + (box.max.y - box.min.y) + (box.max.z - box.min.z);
-}
-
 /// What edits need to know of a node, and queries do not.
 template <Real T>
 struct Upkeep {
     Place parent;
-    std::int32_t credit;  // changes below that may pass before this subtree is built anew
-    T built_size;         // edge_sum of the bounds when it was built
+    std::uint32_t credit : 24;  // changes below that may pass before the top of this subtree is built anew
+    std::uint32_t height : 8;   // no node lies farther below
+    T built_size;               // of the bounds when it was built
+};
 
-    /// Of a new subtree of `count` items. Small ones wear out first, and are cheap to build.
-    static Upkeep fresh(Place parent, Index count, const Box<T>& bounds) noexcept {
-        const std::int64_t changes_per_item = count <= 128 ? 1 : count <= 4096 ? 2 : 4;
-        const std::int64_t credit = changes_per_item * count + 16;
-        return {parent, static_cast<std::int32_t>(credit < INT32_MAX ? credit : INT32_MAX), edge_sum(bounds)};
+/// The top of a subtree while it is built anew. It is empty between changes, and keeps only its room.
+template <Real T>
+struct Treelet {
+    struct Entry {
+        float weight;  // the heaviest branch is opened first
+        Place place;
+
+        bool operator<(const Entry& other) const noexcept {
+            return std::pair(weight, place) < std::pair(other.weight, other.place);
+        }
+    };
+
+    Buffer<Index> slots;   // of the nodes that are opened
+    Buffer<Entry> closed;  // the branches below them, as a heap
+    Items<T> entries;      // the items and those branches, each branch with branch_tag in its index
+    Buffer<Split> splits;
+    Nodes<T> nodes;
+
+    static constexpr Index branch_tag = Index{1} << 29;
+    static_assert(most_items <= branch_tag);
+
+    /// The most entries in a tree of this many boxes. It keeps a change under a hundredth of a build, from 50,000 on.
+    static constexpr std::size_t limit_for(std::size_t boxes) noexcept {
+        return std::min(boxes, std::clamp<std::size_t>(boxes / 384, 128, 2048));
     }
+
+    void reserve(std::size_t limit);
+    void clear() noexcept;
+    [[nodiscard]] std::size_t memory_bytes() const noexcept;
 };
 
 /// A tree over boxes that come, go and move. Every branch always holds exact bounds.
 ///
-/// A change edits one path and spends one credit of each node on it. The highest node to run out has its subtree built
-/// anew at the start of the next change, before anything else is touched, so a failed allocation leaves all as it was.
+/// A change edits one path and, unless it is slight, spends one credit of each node on it. The highest node to run out
+/// has the top of its subtree built anew, a treelet of bounded size, at the start of the next change. That is before
+/// anything else is touched, so a failed allocation leaves all as it was.
 template <Real T>
 class DynamicBvh {
 public:
@@ -44,7 +66,7 @@ public:
     [[nodiscard]] Box<T> bounds() const noexcept { return view().bounds(); }
 
     [[nodiscard]] std::size_t memory_bytes() const noexcept {
-        return bytes_held(nodes_) + bytes_held(upkeep_) + bytes_held(places_);
+        return bytes_held(nodes_) + bytes_held(upkeep_) + bytes_held(places_) + treelet_.memory_bytes();
     }
 
     [[nodiscard]] Box<T> get(std::size_t index) const noexcept {
@@ -53,39 +75,60 @@ public:
 
     void append(const Box<T>& box);
     void set(Index index, const Box<T>& box);
-    void refit(std::span<const Box<T>> boxes, const std::vector<bool>& removed, const Execution& execution);
+    void refit(std::span<const Box<T>> boxes, const IndexSet& removed, const Execution& execution);
+    void reserve(std::size_t count);
+    void shrink_to_fit(const Execution& execution);
 
     /// What is wrong with the structure, or "".
     [[nodiscard]] std::string first_broken_invariant() const;
+    /// The nodes that treelets have opened so far.
+    [[nodiscard]] std::uint64_t nodes_renewed() const noexcept { return nodes_renewed_; }
 
 private:
     [[nodiscard]] Box<T> box_at(Place place) const noexcept {
         return nodes_[place / node_width].boxes.get(place % node_width);
     }
 
+    // dynamic_builds.cpp
     template <class BoxOf>
-    void build(std::size_t count, const BoxOf& box_of, const Execution& execution);
-    void link(Index node, unsigned lane) noexcept;
-    void rebuild(Index root);
-    [[nodiscard]] bool keeps_sizes(std::span<const Box<T>> boxes) const noexcept;
+    static DynamicBvh built_of(std::size_t count, const BoxOf& box_of, const Execution& execution);
+    void start_upkeep(Index node, const Box<T>& bounds) noexcept;
+    void renew_credit(Index node) noexcept;
+    [[nodiscard]] bool stays_fast(std::span<const Box<T>> boxes) const noexcept;
 
+    // dynamic_treelets.cpp
+    void renew(Index root);
+    double open_treelet(Index root, std::size_t limit) noexcept;
+    void install_treelet() noexcept;
+
+    // dynamic_edits.cpp
     void prepare_for_change();
     void place_box(Index index, const Box<T>& box) noexcept;
-    [[nodiscard]] bool stays_near(Place place, const Box<T>& box) const noexcept;
+    [[nodiscard]] T push_on(Place place, const Box<T>& box) const noexcept;
+    bool move_in_place(Place place, const Box<T>& box) noexcept;
     void attach(Index index, const Box<T>& box) noexcept;
+    [[nodiscard]] bool can_sink(Place place) const noexcept;
+    [[nodiscard]] unsigned depth_of(Index node) const noexcept;
     void detach(Place place) noexcept;
     void put(Place place, const Box<T>& box, Index target, bool is_node) noexcept;
-    void refresh_path(Index node, int count_change, Index new_item) noexcept;
-    void make_room_for_nodes(std::size_t extra);
+    void refresh_bounds(Index node) noexcept;
+    void note_change(Index node, int count_change, Index new_item) noexcept;
+    void raise_heights_above(Index node) noexcept;
+    void make_room_for_nodes(std::size_t count);
     Index take_node() noexcept;
     void release(Index node) noexcept;
-    void keep_nodes(std::size_t count) noexcept;
 
     Nodes<T> nodes_;             // none if every box is empty; some may be free
     Buffer<Upkeep<T>> upkeep_;   // of each node
     std::vector<Place> places_;  // of each index; nowhere for an empty box
     Index free_node_ = nowhere;  // a list, linked by `parent`
+    Index free_count_ = 0;
     Index worn_node_ = nowhere;
+    std::uint32_t changes_ = 0;  // so far; it seeds the choices that are left to chance
+    std::size_t reserved_ = 0;
+    Units<T> units_;
+    Treelet<T> treelet_;
+    std::uint64_t nodes_renewed_ = 0;
 };
 
 }  // namespace boxen::detail

@@ -2,6 +2,7 @@
 
 #include "boxen/core/overlap.hpp"
 #include "bvh/dynamic_bvh.hpp"
+#include "bvh/neighbor.hpp"
 
 namespace boxen::detail {
 namespace {
@@ -12,32 +13,11 @@ BOXEN_HOT bool all_equal(const Box<T>& a, const Box<T>& b) noexcept {
             int{all_at_most(b.max, a.max)}) != 0;
 }
 
-/// The used lane that the box would enlarge least. The squared edge_sum stands in for area, which boxes on a line lack.
 template <Real T>
-unsigned best_lane(const Node<T>& node, const Box<T>& box) noexcept {
-    T costs[node_width];
-    for (unsigned lane = 0; lane < node_width; ++lane) {
-        T before = 0;
-        T after = 0;
-        BOXEN_UNROLL
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            const T low = node.boxes.rows[axis][lane];
-            const T high = node.boxes.rows[axis + 3][lane];
-            before += high - low;
-            after += greater(high, box.max[axis]) - lesser(low, box.min[axis]);
-        }
-        // The second term decides among lanes that hold the box already.
-        costs[lane] = (after - before) * (after + before) + after * after * T{0x1p-6F};
-    }
-    unsigned lanes = node.used();
-    unsigned best = take_lowest(lanes);
-    T least = lesser(costs[best], endless<T>());
-    while (lanes != 0) {
-        const unsigned lane = take_lowest(lanes);
-        best = costs[lane] < least ? lane : best;
-        least = lesser(costs[lane], least);
-    }
-    return best;
+BOXEN_HOT Box<T> hull(const Box<T>& a, const Box<T>& b) noexcept {
+    Item<T> both = Item<T>::from(a, 0);
+    both.merge(Item<T>::from(b, 0));
+    return both.box();
 }
 
 }  // namespace
@@ -57,34 +37,58 @@ void DynamicBvh<T>::set(Index index, const Box<T>& box) {
 
 template <Real T>
 void DynamicBvh<T>::prepare_for_change() {
-    if (worn_node_ != nowhere) rebuild(worn_node_);
-    if (free_node_ == nowhere) make_room_for_nodes(1);
+    if (worn_node_ != nowhere) renew(worn_node_);
+    make_room_for_nodes(1);
+    ++changes_;
 }
 
 template <Real T>
 void DynamicBvh<T>::place_box(Index index, const Box<T>& box) noexcept {
     const Place place = places_[index];
     const bool is_empty = box.is_empty();
-    if (place != nowhere && !is_empty && stays_near(place, box)) {
-        Node<T>& node = nodes_[place / node_width];
-        if (all_equal(box, node.boxes.get(place % node_width))) return;
-        node.boxes.set(place % node_width, box);
-        return refresh_path(place / node_width, 0, nowhere);
-    }
     if (place != nowhere) {
+        if (!is_empty && move_in_place(place, box)) return;
         places_[index] = nowhere;
         detach(place);
     }
     if (!is_empty) attach(index, box);
 }
 
-/// True if the box still touches the bounds of the node that it is in.
+/// How far a box would push the bounds at a place, and those above it. A box that pushes a high node blurs the border
+/// between two large subtrees, which no treelet can mend, so each level weighs ten times the one below.
 template <Real T>
-bool DynamicBvh<T>::stays_near(Place place, const Box<T>& box) const noexcept {
-    const Place above = upkeep_[place / node_width].parent;
-    if (above == nowhere) return true;
-    const Box<T> bounds = box_at(above);
-    return bounds_overlap(bounds, box) && edge_sum(box) <= 2 * edge_sum(bounds);
+T DynamicBvh<T>::push_on(Place place, const Box<T>& box) const noexcept {
+    T push = 0;
+    for (T weight = 2; place != nowhere; place = upkeep_[place / node_width].parent, weight *= 10) {
+        const Box<T> bounds = box_at(place);
+        const T growth = units_.size_of(hull(bounds, box)) - units_.size_of(bounds);
+        if (!(growth > 0)) break;
+        push += weight * growth;
+    }
+    return push;
+}
+
+// A box that creeps away would stretch every node above it without end. So the harder a step pushes them, the likelier
+// the box is to look for a new place, and the longer a step, the likelier it is to count as wear. Chance does that
+// without a record for each box. False if the box must leave.
+template <Real T>
+bool DynamicBvh<T>::move_in_place(Place place, const Box<T>& box) noexcept {
+    const Index index = place / node_width;
+    const Box<T> before = box_at(place);
+    if (all_equal(box, before)) return true;
+    bool wears = true;
+    if (const Place above = upkeep_[index].parent; above != nowhere) {
+        const Box<T> bounds = box_at(above);
+        if (!bounds_overlap(bounds, box)) return false;
+        const T slight = lesser(units_.size_of(bounds), upkeep_[index].built_size) * scrambled_fraction(changes_);
+        if (push_on(above, box) > slight) return false;
+        const T step = 2 * units_.size_of(hull(before, box)) - units_.size_of(before) - units_.size_of(box);
+        wears = !(6 * step < slight);
+    }
+    nodes_[index].boxes.set(place % node_width, box);
+    refresh_bounds(index);
+    if (wears) note_change(index, 0, nowhere);
+    return true;
 }
 
 template <Real T>
@@ -99,81 +103,116 @@ void DynamicBvh<T>::attach(Index index, const Box<T>& box) noexcept {
         put(place_of(take_node(), 0), box, index, false);
         nodes_[0].lowest = index;
         nodes_[0].count = 1;
-        upkeep_[0] = Upkeep<T>::fresh(nowhere, 1, box);
+        start_upkeep(0, box);
         return;
     }
-    Index current = 0;
-    for (unsigned depth = 1;; ++depth) {
-        const Node<T>& node = nodes_[current];
-        const unsigned lane = best_lane(node, box);
-        const auto free_lane = static_cast<unsigned>(std::countr_one(node.used()));
-        const Box<T> neighbor = node.boxes.get(lane);
-        if (free_lane < node_width && (!node.is_branch(lane) || edge_sum(box) > edge_sum(neighbor))) {
-            put(place_of(current, free_lane), box, index, false);
-            break;
-        }
-        if (node.is_branch(lane)) {
-            current = node.child[lane];
-            continue;
-        }
-        // The node is full, so the box and its neighbour share a new one.
+    Place beside = cheapest_neighbor(view(), box, units_);
+    if (!can_sink(beside)) beside = shallow_neighbor(view());
+    const Index current = beside / node_width;
+    const unsigned lane = beside % node_width;
+    const Node<T>& node = nodes_[current];
+    if (const auto free_lane = static_cast<unsigned>(std::countr_one(node.used())); free_lane < node_width) {
+        put(place_of(current, free_lane), box, index, false);
+    } else {  // The box and its neighbour share a new node.
         const Index pair = take_node();
-        put(place_of(pair, 0), neighbor, node.child[lane], false);
+        const Index neighbor = node.child[lane];
+        const bool is_branch = node.is_branch(lane);
+        put(place_of(pair, 0), node.boxes.get(lane), neighbor, is_branch);
         put(place_of(pair, 1), box, index, false);
-        nodes_[pair].lowest = std::min(node.child[lane], index);
-        nodes_[pair].count = 2;
+        nodes_[pair].lowest = std::min(is_branch ? nodes_[neighbor].lowest : neighbor, index);
+        nodes_[pair].count = 1 + (is_branch ? nodes_[neighbor].count : 1);
         const Box<T> bounds = nodes_[pair].boxes.bounds();
-        upkeep_[pair] = Upkeep<T>::fresh(nowhere, 2, bounds);
-        put(place_of(current, lane), bounds, pair, true);
-        BOXEN_ASSERT(depth < max_depth);
-        if (depth + 1 >= max_depth) upkeep_[current].credit = 0;
-        break;
+        start_upkeep(pair, bounds);
+        put(beside, bounds, pair, true);
+        if (is_branch) raise_heights_above(neighbor);
+        raise_heights_above(pair);
     }
-    refresh_path(current, 1, index);
+    refresh_bounds(current);
+    note_change(current, 1, index);
+}
+
+/// True if all in a lane would stay above max_depth one level lower.
+template <Real T>
+bool DynamicBvh<T>::can_sink(Place place) const noexcept {
+    const Index index = place / node_width;
+    return upkeep_[0].height + 1U < max_depth || depth_of(index) + upkeep_[index].height + 1U < max_depth;
+}
+
+template <Real T>
+unsigned DynamicBvh<T>::depth_of(Index index) const noexcept {
+    unsigned depth = 0;
+    for (; index != 0; index = upkeep_[index].parent / node_width) ++depth;
+    return depth;
 }
 
 template <Real T>
 void DynamicBvh<T>::detach(Place place) noexcept {
-    const Index index = place / node_width;
+    Index index = place / node_width;
     Node<T>& node = nodes_[index];
     node.vacate(place % node_width);
     if (index == 0 && node.used() == 0) {
-        keep_nodes(0);
-    } else if (index == 0 || !std::has_single_bit(node.used())) {
-        refresh_path(index, -1, nowhere);
-    } else {  // The last lane takes the node's place.
+        nodes_.clear();
+        upkeep_.clear();
+        free_node_ = nowhere;
+        free_count_ = 0;
+        return;
+    }
+    if (index != 0 && std::has_single_bit(node.used())) {  // The last lane takes the node's place.
         const auto lane = static_cast<unsigned>(std::countr_zero(node.used()));
         const Place above = upkeep_[index].parent;
         put(above, node.boxes.get(lane), node.child[lane], node.is_branch(lane));
-        release(index);
-        refresh_path(above / node_width, -1, nowhere);
+        release(std::exchange(index, above / node_width));
     }
+    refresh_bounds(index);
+    note_change(index, -1, nowhere);
 }
 
-/// Brings a changed node and all above it up to date.
+/// Of the nodes above one whose boxes have changed.
 template <Real T>
-void DynamicBvh<T>::refresh_path(Index index, int count_change, Index new_item) noexcept {
-    for (bool has_moved = true;;) {
-        Node<T>& node = nodes_[index];
-        node.count += static_cast<Index>(count_change);
-        node.lowest = std::min(node.lowest, new_item);
-        std::int32_t& credit = upkeep_[index].credit;
-        credit -= credit > 0 ? 1 : 0;
-        if (credit == 0) worn_node_ = index;
-        const Place above = upkeep_[index].parent;
-        if (above == nowhere) return;
+void DynamicBvh<T>::refresh_bounds(Index index) noexcept {
+    for (Place above = upkeep_[index].parent; above != nowhere; above = upkeep_[index].parent) {
+        const Box<T> bounds = nodes_[index].boxes.bounds();
+        if (all_equal(bounds, box_at(above))) return;
         index = above / node_width;
-        if (!has_moved) continue;
-        const Box<T> bounds = node.boxes.bounds();
-        has_moved = !all_equal(bounds, box_at(above));
         nodes_[index].boxes.set(above % node_width, bounds);
     }
 }
 
+/// Spends a credit of a node and of all above it.
 template <Real T>
-void DynamicBvh<T>::make_room_for_nodes(std::size_t extra) {
-    make_room(nodes_, extra);
-    make_room(upkeep_, extra);
+void DynamicBvh<T>::note_change(Index index, int count_change, Index new_item) noexcept {
+    while (true) {
+        if (count_change != 0) {
+            nodes_[index].count += static_cast<Index>(count_change);
+            nodes_[index].lowest = std::min(nodes_[index].lowest, new_item);
+        }
+        Upkeep<T>& upkeep = upkeep_[index];
+        if (upkeep.credit > 0) {
+            --upkeep.credit;
+        } else {
+            worn_node_ = index;
+        }
+        if (upkeep.parent == nowhere) return;
+        index = upkeep.parent / node_width;
+    }
+}
+
+template <Real T>
+void DynamicBvh<T>::raise_heights_above(Index index) noexcept {
+    for (Place above = upkeep_[index].parent; above != nowhere; above = upkeep_[index].parent) {
+        const unsigned height = upkeep_[index].height + 1U;
+        index = above / node_width;
+        if (upkeep_[index].height >= height) return;
+        upkeep_[index].height = height & 0xFF;
+    }
+}
+
+/// After this, that many nodes can be taken.
+template <Real T>
+void DynamicBvh<T>::make_room_for_nodes(std::size_t count) {
+    if (count <= free_count_) return;
+    make_room(nodes_, count - free_count_);
+    make_room(upkeep_, count - free_count_);
 }
 
 /// There must be a free node, or room for one.
@@ -187,6 +226,7 @@ Index DynamicBvh<T>::take_node() noexcept {
         upkeep_.emplace_back();
     } else {
         free_node_ = upkeep_[index].parent;
+        --free_count_;
     }
     nodes_[index].clear();
     return index;
@@ -195,14 +235,7 @@ Index DynamicBvh<T>::take_node() noexcept {
 template <Real T>
 void DynamicBvh<T>::release(Index index) noexcept {
     upkeep_[index].parent = std::exchange(free_node_, index);
-}
-
-/// Drops all nodes but the first few, none of which is free.
-template <Real T>
-void DynamicBvh<T>::keep_nodes(std::size_t count) noexcept {
-    nodes_.resize(count);
-    upkeep_.resize(count);
-    free_node_ = nowhere;
+    ++free_count_;
 }
 
 template class DynamicBvh<float>;

@@ -45,6 +45,10 @@ struct Node {
     void fill(unsigned lane, const Box<T>& box, Index target, bool is_node) noexcept {
         boxes.set(lane, box);
         child[lane] = target;
+        mark(lane, is_node);
+    }
+
+    void mark(unsigned lane, bool is_node) noexcept {
         items = static_cast<std::uint8_t>((items & ~(1U << lane)) | unsigned{!is_node} << lane);
         branches = static_cast<std::uint8_t>((branches & ~(1U << lane)) | unsigned{is_node} << lane);
     }

@@ -23,18 +23,14 @@ bool is_moderate(const Item<T>& item) noexcept {
     return result;
 }
 
-/// Every item, or one from each stretch of a large set, at a place that varies so that no lattice can alias with it.
+/// Every item, or some of a large set.
 template <Real T, class Visit>
 BOXEN_HOT void for_sample(std::span<Item<T>> items, Sample sample, const Visit& visit) {
-    const std::size_t stride = items.size() >> static_cast<unsigned>(sample);
-    if (stride < 2) {
+    const std::size_t stretch = items.size() >> static_cast<unsigned>(sample);
+    if (stretch < 2) {
         for (const Item<T>& item : items) visit(item);
-        return;
-    }
-    std::uint32_t jitter = 0;
-    for (std::size_t first = 0; first + stride <= items.size(); first += stride) {
-        jitter += 0x9E3779B9;
-        visit(items[first + (std::uint64_t{jitter} * stride >> 32)]);
+    } else {
+        for_sampled_indices(items.size(), stretch, [&](std::size_t i) { visit(items[i]); });
     }
 }
 
@@ -52,39 +48,64 @@ std::size_t partition(std::span<Item<T>> items, const Predicate& goes_first) {
     return static_cast<std::size_t>(border - items.data());
 }
 
-template <Real T>
-struct Spread {
-    Item<T> bounds = Item<T>::nothing();
-    Item<T> centers = Item<T>::nothing();  // the bounds of twice_center
+// What items are sorted by on an axis: where they are, or how long they are.
 
-    BOXEN_HOT void add(const Item<T>& item) noexcept {
-        Item<T> center;
-        BOXEN_LANEWISE
-        for (std::size_t i = 0; i < 4; ++i) {
-            center.values[i] = item.twice_center(i);
-            center.values[i + 4] = -item.twice_center(i);
-        }
-        bounds.merge(item);
-        centers.merge(center);
+struct ByCenter {
+    template <Real T>
+    BOXEN_HOT static T of(const Item<T>& item, std::size_t axis) noexcept {
+        return item.twice_center(axis);
     }
 };
 
-template <Real T, int BinCount>
+struct ByEdge {
+    template <Real T>
+    BOXEN_HOT static T of(const Item<T>& item, std::size_t axis) noexcept {
+        return item.edge(axis);
+    }
+};
+
+/// The bounds of a sample, and of its keys.
+template <Real T, class Key>
+struct Spread {
+    Item<T> bounds = Item<T>::nothing();
+    Item<T> keys = Item<T>::nothing();
+
+    BOXEN_HOT Spread(std::span<Item<T>> items, Sample sample) noexcept {
+        for_sample(items, sample, [&](const Item<T>& item) { add(item); });
+    }
+
+    BOXEN_HOT void add(const Item<T>& item) noexcept {
+        Item<T> key;
+        BOXEN_LANEWISE
+        for (std::size_t i = 0; i < 4; ++i) {
+            key.values[i] = Key::of(item, i);
+            key.values[i + 4] = -Key::of(item, i);
+        }
+        bounds.merge(item);
+        keys.merge(key);
+    }
+};
+
+template <Real T, class Key, int BinCount>
 class Bins {
 public:
-    explicit Bins(const Spread<T>& spread) {
+    Bins(std::span<Item<T>> items, const Shaping<T>& shaping, const Spread<T, Key>& spread) {
+        const Vec3<T>& weights = shaping.units.weights;
+        T longest = 0;
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            const T scale = (BinCount - T{0.01F}) / spread.centers.edge(axis);
-            low_[axis] = spread.centers.values[axis];
+            const T scale = (BinCount - T{0.01F}) / spread.keys.edge(axis);
+            low_[axis] = spread.keys.values[axis];
             scale_[axis] = is_finite(scale) ? scale : 0;
             for (Item<T>& bounds : bounds_[axis]) bounds = Item<T>::nothing();
+            longest = greater(spread.bounds.edge(axis) * weights[axis], longest);
         }
-        const T longest = greater(spread.bounds.edge(0), greater(spread.bounds.edge(1), spread.bounds.edge(2)));
-        unit_ = lesser(1 / absolute(longest), largest<T>);
+        const T unit = lesser(1 / longest, largest<T>);
+        for (std::size_t axis = 0; axis < 3; ++axis) units_[axis] = unit * weights[axis];
+        for_sample(items, shaping.sample, [&](const Item<T>& item) { add(item); });
     }
 
     [[nodiscard]] BOXEN_HOT T position(const Item<T>& item, std::size_t axis) const noexcept {
-        return (item.twice_center(axis) - low_[axis]) * scale_[axis];
+        return (Key::of(item, axis) - low_[axis]) * scale_[axis];
     }
 
     BOXEN_HOT void add(const Item<T>& item) noexcept {
@@ -101,12 +122,20 @@ public:
     struct Cut {
         std::size_t axis = 0;
         int bin = 0;  // the first of the second part; 0 if there is no cut
+        T cost = 0;
     };
+
+    /// Of the items if they stayed together.
+    [[nodiscard]] T cost_of_all(const Item<T>& bounds) const noexcept {
+        int count = 0;
+        for (const auto& counts : counts_) count += counts[0];
+        return area(bounds.edge(0), bounds.edge(1), bounds.edge(2)) * static_cast<T>((count + 7) >> 3);
+    }
 
     /// True for the items in the bins before the cut.
     [[nodiscard]] auto before(Cut cut) const noexcept {
         return [axis = cut.axis, low = low_[cut.axis], scale = scale_[cut.axis], end = static_cast<T>(cut.bin)](
-                   const Item<T>& item) { return (item.twice_center(axis) - low) * scale < end; };
+                   const Item<T>& item) { return (Key::of(item, axis) - low) * scale < end; };
     }
 
     [[nodiscard]] Cut cheapest_cut() const noexcept {
@@ -124,15 +153,23 @@ public:
         }
         std::size_t axis = least[1] < least[0] ? 1 : 0;
         axis = least[2] < least[axis] ? 2 : axis;
-        return {axis, static_cast<int>(where[axis])};
+        return {axis, static_cast<int>(where[axis]), least[axis]};
     }
 
 private:
     /// [4 n + axis]: of the part that takes n + 1 bins from one end.
     using Costs = std::array<T, 4 * (BinCount - 1)>;
 
-    // A part costs its area times the nodes that it fills. Edges are scaled to at most 1, and padded so that boxes on
-    // one line have an area too. An empty part costs NaN, which is never the least.
+    /// Edges are scaled to at most 1, and padded so that boxes on one line have an area too.
+    [[nodiscard]] BOXEN_HOT T area(T x, T y, T z) const noexcept {
+        const T pad{0x1p-10F};
+        x = x * units_[0] + pad;
+        y = y * units_[1] + pad;
+        z = z * units_[2] + pad;
+        return x * (y + z) + y * z;
+    }
+
+    // A part costs its area times the nodes that it fills. An empty part costs NaN, which is never the least.
     [[nodiscard]] BOXEN_HOT Costs costs_from(int bin, int step) const noexcept {
         Costs edges[3];
         Costs nodes;
@@ -152,10 +189,8 @@ private:
             }
         }
         Costs costs;
-        for (std::size_t i = 0; i < costs.size(); ++i) {
-            const auto edge = [&](std::size_t k) { return edges[k][i] * unit_ + T{0x1p-10F}; };
-            costs[i] = (edge(0) * (edge(1) + edge(2)) + edge(1) * edge(2)) * nodes[i];
-        }
+        for (std::size_t i = 0; i < costs.size(); ++i)
+            costs[i] = area(edges[0][i], edges[1][i], edges[2][i]) * nodes[i];
         return costs;
     }
 
@@ -165,40 +200,48 @@ private:
     int counts_[BinCount][4] = {};
     T low_[4] = {};
     T scale_[4] = {};
-    T unit_;
+    T units_[3];
 };
 
+/// Halving a cube of small boxes leaves two thirds of the cost. A cut that leaves more than this has met long ones.
+constexpr float poor_cut = 0.76F;
+
+// Boxes that are long in different ways, such as rods along each axis, reach across any cut by place. Sorted by their
+// edges first, each kind can then be cut across its thin ways.
 template <int BinCount, Real T>
-std::size_t split_with_bins(std::span<Item<T>> items, Sample sample, const Spread<T>& spread) {
-    Bins<T, BinCount> bins(spread);
-    for_sample(items, sample, [&](const Item<T>& item) { bins.add(item); });
+std::size_t split_with_bins(std::span<Item<T>> items, const Shaping<T>& shaping, const Spread<T, ByCenter>& spread) {
+    const Bins<T, ByCenter, BinCount> bins(items, shaping, spread);
     const auto cut = bins.cheapest_cut();
-    if (cut.bin == 0) return 0;
-    return partition(items, bins.before(cut));
+    if (items.size() > 4 * node_width && cut.cost > poor_cut * bins.cost_of_all(spread.bounds)) {
+        const Bins<T, ByEdge, 8> kinds(items, shaping, Spread<T, ByEdge>(items, shaping.sample));
+        if (const auto other = kinds.cheapest_cut(); other.cost < cut.cost)
+            return partition(items, kinds.before(other));
+    }
+    return cut.bin == 0 ? 0 : partition(items, bins.before(cut));
 }
 
 }  // namespace
 
 template <Real T>
-std::size_t split_by_area(std::span<Item<T>> items, Sample sample) {
-    Spread<T> spread;
-    for_sample(items, sample, [&](const Item<T>& item) { spread.add(item); });
+std::size_t split_by_area(std::span<Item<T>> items, const Shaping<T>& shaping) {
+    const Spread<T, ByCenter> spread(items, shaping.sample);
     // Huge and unbounded boxes have no useful area or centre, so they get a subtree of their own.
     const std::size_t first = !is_moderate(spread.bounds) ? partition(items, is_moderate<T>)
-                              : items.size() > 64         ? split_with_bins<16>(items, sample, spread)
-                                                          : split_with_bins<8>(items, sample, spread);
-    return first > 0 && first < items.size() ? first : split_in_half(items);
+                              : items.size() > 64         ? split_with_bins<16>(items, shaping, spread)
+                                                          : split_with_bins<8>(items, shaping, spread);
+    return first > 0 && first < items.size() ? first : split_in_half(items, shaping.units);
 }
 
 template <Real T>
-std::size_t split_in_half(std::span<Item<T>> items) {
+std::size_t split_in_half(std::span<Item<T>> items, const Units<T>& units) {
     const auto center = [](const Item<T>& item, std::size_t axis) {
         return clamp(item.values[axis], -moderate<T>, moderate<T>) -
                clamp(item.values[axis + 4], -moderate<T>, moderate<T>);
     };
     Box<T> centers;
     for_sample(items, Sample::small, [&](const Item<T>& item) {
-        centers.merge({center(item, 0), center(item, 1), center(item, 2)});
+        const Vec3<T>& weights = units.weights;
+        centers.merge({center(item, 0) * weights.x, center(item, 1) * weights.y, center(item, 2) * weights.z});
     });
     const auto axis = static_cast<std::size_t>(centers.longest_axis());
     const std::size_t half = (items.size() + 2 * node_width - 1) / (2 * node_width) * node_width;
@@ -209,9 +252,9 @@ std::size_t split_in_half(std::span<Item<T>> items) {
     return half;
 }
 
-template std::size_t split_by_area(std::span<Item<float>>, Sample);
-template std::size_t split_by_area(std::span<Item<double>>, Sample);
-template std::size_t split_in_half(std::span<Item<float>>);
-template std::size_t split_in_half(std::span<Item<double>>);
+template std::size_t split_by_area(std::span<Item<float>>, const Shaping<float>&);
+template std::size_t split_by_area(std::span<Item<double>>, const Shaping<double>&);
+template std::size_t split_in_half(std::span<Item<float>>, const Units<float>&);
+template std::size_t split_in_half(std::span<Item<double>>, const Units<double>&);
 
 }  // namespace boxen::detail

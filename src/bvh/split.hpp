@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "bvh/node.hpp"
+#include "bvh/units.hpp"
 
 /// Before a loop over the lanes of a short vector. GCC would unroll it first, and then fail to vectorise it.
 #if defined(__GNUC__) && !defined(__clang__)
@@ -57,13 +57,19 @@ struct alignas(8 * sizeof(T)) Item {
 /// A large set is judged by about 2^n of its items. More take longer, but do not overlook a few large ones.
 enum class Sample : unsigned { small = 8, large = 12 };
 
+template <Real T>
+struct Shaping {
+    Sample sample;
+    Units<T> units = {};
+};
+
 /// Reorders more than node_width items into two parts of about the least surface area, and gives the size of the first.
 /// Neither is empty.
 template <Real T>
-std::size_t split_by_area(std::span<Item<T>> items, Sample sample);
+std::size_t split_by_area(std::span<Item<T>> items, const Shaping<T>& shaping);
 
 /// The same into halves, which always shortens the way down.
 template <Real T>
-std::size_t split_in_half(std::span<Item<T>> items);
+std::size_t split_in_half(std::span<Item<T>> items, const Units<T>& units);
 
 }  // namespace boxen::detail

@@ -33,6 +33,7 @@ struct Inspection {
                            "a child has another parent")) {
             require(nodes[child].boxes.bounds() == box, index, "a branch is not its child's bounds");
             require(node.lowest <= nodes[child].lowest, index, "a child is below `lowest`");
+            require(upkeep[child].height < upkeep[index].height, index, "a child is too tall");
             count += nodes[child].count;
             check_node(child, depth + 1);
         }
@@ -41,7 +42,7 @@ struct Inspection {
     void check_node(Index index, unsigned depth) {
         const Node<T>& node = nodes[index];
         ++nodes_seen;
-        if (!require(depth < max_depth, index, "too deep")) return;
+        if (!require(depth + upkeep[index].height < max_depth, index, "too deep")) return;
         require((node.items & node.branches) == 0, index, "a lane is both item and branch");
         require(std::popcount(node.used()) >= (index == 0 ? 1 : 2), index, "too few lanes are used");
         Index count = 0;
@@ -60,6 +61,7 @@ std::string DynamicBvh<T>::first_broken_invariant() const {
     if (!nodes_.empty() && inspection.require(upkeep_[0].parent == nowhere, 0, "the root has a parent")) {
         inspection.check_node(0, 0);
     }
+    inspection.require(inspection.nodes_seen + free_count_ == nodes_.size(), 0, "the count of free nodes is wrong");
     for (Index i = free_node_; i < nodes_.size() && inspection.nodes_seen <= nodes_.size(); i = upkeep_[i].parent) {
         ++inspection.nodes_seen;
     }

@@ -51,6 +51,37 @@ struct Filter<T, Box<T>> {
     }
 };
 
+/// An empty lane runs from inf to -inf, so it fails every strict comparison.
+template <Real T>
+struct Filter<T, Interior<T>> {
+    static constexpr bool is_exact = true;
+
+    Box<T> box;
+
+    HWY_INLINE explicit Filter(const Interior<T>& interior) : box(interior.box) {}
+
+    [[nodiscard]] HWY_INLINE bool meets_nothing() const { return box.is_empty(); }
+
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto maybe(Boxes boxes) const {
+        return overlap(boxes, box);
+    }
+
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto sure(Boxes boxes) const {
+        return maybe(boxes);
+    }
+
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE static auto overlap(Boxes boxes, const Box<T>& box) {
+        const auto on = [&](std::size_t axis) BOXEN_LANE_LAMBDA {
+            return hn::And(hn::Lt(boxes.min(axis), boxes.splat(box.max[axis])),
+                           hn::Gt(boxes.max(axis), boxes.splat(box.min[axis])));
+        };
+        return hn::And(hn::And(on(0), on(1)), on(2));
+    }
+};
+
 /// A box holds a point if its min is at most the point rounded down, and its max at least the point rounded up.
 template <Real T>
 struct Filter<T, Vec3d> : Filter<T, Box<T>> {

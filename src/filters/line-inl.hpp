@@ -146,6 +146,22 @@ struct Filter<T, Swept<T>> {
     [[nodiscard]] HWY_INLINE auto sure(Boxes boxes) const {
         return boxes.no_lane();
     }
+
+    // For a walk from near to far.
+    static constexpr bool has_signed_keys = true;
+
+    template <class Boxes>
+    [[nodiscard]] HWY_INLINE auto key(Boxes boxes) const {
+        return last_in(boxes, leading);
+    }
+
+    /// Shortens the move, and gives the highest key of a box that could report an impact at t or before. A reported
+    /// time is within 8 u of the true one, or has underflowed, so the first `above` bounds the true time. The second
+    /// bounds its estimate.
+    HWY_INLINE T end_at(T t) {
+        trailing.t_max = lesser(trailing.t_max, above(t, trailing.slack, true));
+        return above(trailing.t_max, trailing.slack, true);
+    }
 };
 
 }  // namespace boxen::detail::HWY_NAMESPACE

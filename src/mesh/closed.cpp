@@ -38,11 +38,11 @@ private:
 
 template <Real T>
 std::size_t count_open_edges(const MeshData<T>& mesh, Executor executor) {
-    const auto index_bits = static_cast<unsigned>(std::bit_width(3 * mesh.places.size()));
-    Positions<T> positions(3 * mesh.places.size());
+    const auto index_bits = static_cast<unsigned>(std::bit_width(3 * mesh.size()));
+    Positions<T> positions(3 * mesh.size());
     std::vector<std::uint64_t> edges;
-    edges.reserve(3 * mesh.places.size());
-    executor.for_pieces(mesh.places.size(), 65536, [&](std::size_t begin, std::size_t end) {
+    edges.reserve(3 * mesh.size());
+    executor.for_pieces(mesh.size(), 65536, [&](std::size_t begin, std::size_t end) {
         for (std::size_t face = begin; face < end; ++face) {
             const Triangle<T> t = mesh.triangle(static_cast<Index>(face));
             if (!is_valid(t)) continue;

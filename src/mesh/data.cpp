@@ -1,61 +1,157 @@
 #include <cstring>
+#include <numeric>
 
 #include "base/errors.hpp"
 #include "bvh/build.hpp"
+#include "bvh/expected_cost.hpp"
 #include "mesh/data.hpp"
 
 namespace boxen::detail {
+namespace {
 
+/// The size of each node's bounds, as a share of the root's. bounds_at(node) is asked for children first.
+template <class BoundsAt>
+std::vector<float> relative_sizes(std::size_t node_count, const BoundsAt& bounds_at) {
+    std::vector<double> sizes(node_count);
+    for (std::size_t node = node_count; node-- > 0;) sizes[node] = Units<double>{}.size_of(Boxd::from(bounds_at(node)));
+    std::vector<float> shares(node_count);
+    for (std::size_t node = 0; node < node_count; ++node) shares[node] = static_cast<float>(sizes[node] / sizes[0]);
+    return shares;
+}
+
+/// Gives the item lanes of a node the bounds of their triangles, and empties the others. False if one is not valid.
 template <Real T>
-MeshData<T>::MeshData(std::span<const Vec3<T>> vertices, std::span<const std::byte> corners,
-                      const Execution& execution) {
-    using Face = std::array<Index, 3>;
-    if (corners.size() % sizeof(Face) != 0) {
+BOXEN_HOT bool bound_triangles(Node<T>& node, const TriangleLanes<T>& triangles) noexcept {
+    T nan_if_invalid[node_width] = {};
+    BOXEN_UNROLL
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const auto& [a, b, c] = triangles.rows[axis];
+        BOXEN_LANEWISE
+        for (unsigned lane = 0; lane < node_width; ++lane) {
+            node.boxes.rows[axis][lane] = lesser(lesser(a[lane], b[lane]), c[lane]);
+            node.boxes.rows[axis + 3][lane] = greater(greater(a[lane], b[lane]), c[lane]);
+            nan_if_invalid[lane] += a[lane] * 0 + b[lane] * 0 + c[lane] * 0;
+        }
+    }
+    for (unsigned lanes = ~unsigned{node.items} & 0xFF; lanes != 0;) node.boxes.clear(take_lowest(lanes));
+    return std::accumulate(std::begin(nan_if_invalid), std::end(nan_if_invalid), T{0}) == 0;
+}
+
+}  // namespace
+
+Faces::Faces(std::span<const std::byte> bytes, std::size_t vertices) : vertex_count(vertices) {
+    if (bytes.size() % sizeof corners[0] != 0) {
         refuse<std::invalid_argument>("a mesh needs three indices a face, but got " +
-                                      std::to_string(corners.size() / sizeof(Index)) + " indices");
+                                      std::to_string(bytes.size() / sizeof(Index)) + " indices");
     }
-    const auto face_at = [&](std::size_t i) {
-        Face face;
-        std::memcpy(face.data(), corners.data() + i * sizeof face, sizeof face);
-        return face;
-    };
-    const std::size_t count = corners.size() / sizeof(Face);
-    for (std::size_t i = 0; i < count; ++i) {
-        const Face face = face_at(i);
-        if (std::max({face[0], face[1], face[2]}) >= vertices.size()) {
+    corners.resize(bytes.size() / sizeof corners[0]);
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        std::array<Index, 3>& face = corners[i];
+        std::memcpy(face.data(), bytes.data() + i * sizeof face, sizeof face);
+        if (std::max({face[0], face[1], face[2]}) >= vertex_count) {
             refuse<std::out_of_range>("face " + std::to_string(i) + " has a vertex index out of range for " +
-                                      std::to_string(vertices.size()) + " vertices");
+                                      std::to_string(vertex_count) + " vertices");
         }
-    }
-    const auto triangle_at = [&](std::size_t i) {
-        const Face face = face_at(i);
-        return Triangle<T>{vertices[face[0]], vertices[face[1]], vertices[face[2]]};
-    };
-    const auto bounds_at = [&](std::size_t i) { return bounds_of(triangle_at(i)); };
-    Executor::run(execution, [&](Executor executor) {
-        {
-            Items<T> items = make_items<T>(count, bounds_at, executor);
-            nodes = build_tree<T>(items, Sample::large, executor);
-        }
-        places.assign(count, nowhere);
-        triangles.resize(nodes.size());
-        for_each_lane<T>(nodes, executor, [&](Index node, unsigned lane) {
-            if (nodes[node].is_branch(lane)) return;
-            const Index index = nodes[node].child[lane];
-            places[index] = place_of(node, lane);
-            if (lane == 0) triangles[node] = {};
-            triangles[node].set(lane, triangle_at(index));
-        });
-    });
-    view = {BvhView<T>(nodes), triangles.data()};
-    for (Index index = 0; index < count; ++index) {
-        if (places[index] == nowhere) invalid.emplace_back(index, triangle_at(index));
     }
 }
 
 template <Real T>
+MeshData<T>::MeshData(std::span<const Vec3<T>> vertices, std::shared_ptr<const Faces> its_faces,
+                      const Execution& execution)
+    : faces(std::move(its_faces)) {
+    Executor::run(execution, [&](Executor executor) { build(vertices, executor); });
+    view = {BvhView<T>(nodes), triangles.data()};
+}
+
+template <Real T>
+MeshData<T>::MeshData(std::span<const Vec3<T>> vertices, const MeshData& source, const Execution& execution)
+    : faces(source.faces) {
+    require_length("refitted", faces ? faces->vertex_count : 0, "vertices", vertices.size());
+    if (!faces) return;
+    Executor::run(execution, [&](Executor executor) {
+        if (!refit(vertices, source, executor)) build(vertices, executor);
+    });
+    view = {BvhView<T>(nodes), triangles.data()};
+}
+
+template <Real T>
+void MeshData<T>::build(std::span<const Vec3<T>> vertices, Executor executor) {
+    nodes = Nodes<T>();
+    triangles = Buffer<TriangleLanes<T>>();
+    invalid.clear();
+    {
+        const auto bounds_at = [&](std::size_t i) { return bounds_of(faces->triangle(i, vertices)); };
+        Items<T> items = make_items<T>(size(), bounds_at, executor);
+        nodes = build_tree<T>(items, {Sample::large}, executor);
+    }
+    std::vector<Place> places(size(), nowhere);
+    triangles.resize(nodes.size());
+    for_each_lane<T>(nodes, executor, [&](Index node, unsigned lane) {
+        if (nodes[node].is_branch(lane)) return;
+        const Index index = nodes[node].child[lane];
+        places[index] = place_of(node, lane);
+        if (lane == 0) triangles[node] = {};
+        triangles[node].set(lane, faces->triangle(index, vertices));
+    });
+    for (Index index = 0; index < size(); ++index) {
+        if (places[index] == nowhere) invalid.emplace_back(index, faces->triangle(index, vertices));
+    }
+    auto sizes = relative_sizes(nodes.size(), [&](std::size_t node) { return nodes[node].boxes.bounds(); });
+    layout = std::make_shared<Layout>(Layout{std::move(places), std::move(sizes)});
+}
+
+/// False if a triangle has become valid or stopped being so, or if the tree would be slow.
+template <Real T>
+bool MeshData<T>::refit(std::span<const Vec3<T>> vertices, const MeshData& source, Executor executor) {
+    layout = source.layout;
+    invalid = source.invalid;
+    for (auto& [index, triangle] : invalid) {
+        triangle = faces->triangle(index, vertices);
+        if (is_valid(triangle)) return false;
+    }
+    nodes.resize(source.nodes.size());
+    triangles.resize(nodes.size());
+    std::atomic<bool> are_valid = true;
+    executor.for_pieces(nodes.size(), 1024, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            Node<T>& node = nodes[i] = source.nodes[i];
+            if (node.items == 0) continue;
+            TriangleLanes<T>& own = triangles[i] = {};
+            for (unsigned lanes = node.items; lanes != 0;) {
+                const unsigned lane = take_lowest(lanes);
+                own.set(lane, faces->triangle(node.child[lane], vertices));
+            }
+            if (!bound_triangles(node, own)) are_valid = false;
+        }
+    });
+    if (!are_valid || nodes.empty()) return are_valid;
+
+    Buffer<Box<T>> bounds(nodes.size());
+    const std::vector<float> sizes = relative_sizes(nodes.size(), [&](std::size_t i) {
+        Node<T>& node = nodes[i];
+        for (unsigned lanes = node.branches; lanes != 0;) {
+            const unsigned lane = take_lowest(lanes);
+            node.boxes.set(lane, bounds[node.child[lane]]);
+        }
+        return bounds[i] = node.boxes.bounds();
+    });
+    ExpectedCost cost(nodes[0].count);
+    for (std::size_t i = 0; i < nodes.size(); ++i)
+        cost.add_node(source.nodes[i].count, layout->built_sizes[i], sizes[i]);
+    // A mere turn can double the cost of any tree, and a build takes as long as thirty refits.
+    return cost.stays_within(4);
+}
+
+template <Real T>
+std::size_t MeshData<T>::memory_bytes() const noexcept {
+    if (!faces) return 0;
+    return bytes_held(nodes) + bytes_held(triangles) + bytes_held(invalid) + bytes_held(faces->corners) +
+           bytes_held(layout->places) + bytes_held(layout->built_sizes);
+}
+
+template <Real T>
 Triangle<T> MeshData<T>::triangle(Index index) const noexcept {
-    if (places[index] != nowhere) return view.triangle_at(places[index]);
+    if (const Place place = layout->places[index]; place != nowhere) return view.triangle_at(place);
     return std::partition_point(invalid.begin(), invalid.end(), [&](const auto& other) { return other.first < index; })
         ->second;
 }

@@ -25,8 +25,15 @@ Mesh<T> MeshCalls<T>::build(std::span<const Vec3<T>> vertices, std::span<const s
                             const Execution& execution) {
     require_within_limit(corners.size() / (3 * sizeof(Index)));
     Mesh<T> mesh;
-    mesh.data_ = std::make_shared<MeshData<T>>(vertices, corners, execution);
+    mesh.data_ = std::make_shared<MeshData<T>>(vertices, std::make_shared<Faces>(corners, vertices.size()), execution);
     return mesh;
+}
+
+template <Real T>
+Mesh<T> MeshCalls<T>::refitted(const Mesh<T>& mesh, std::span<const Vec3<T>> vertices, const Execution& execution) {
+    Mesh<T> moved;
+    moved.data_ = std::make_shared<MeshData<T>>(vertices, mesh.data(), execution);
+    return moved;
 }
 
 template <Real T>
@@ -95,6 +102,11 @@ void Mesh<T>::build(std::span<const Vec3<T>> vertices, std::span<const std::byte
 }
 
 template <Real T>
+Mesh<T> Mesh<T>::refitted_to(std::span<const Vec3<T>> vertices, unsigned threads) const {
+    return detail::MeshCalls<T>::refitted(*this, vertices, {threads});
+}
+
+template <Real T>
 const detail::MeshData<T>& Mesh<T>::data() const noexcept {
     if (data_) [[likely]] {
         return *data_;
@@ -105,14 +117,12 @@ const detail::MeshData<T>& Mesh<T>::data() const noexcept {
 
 template <Real T>
 std::size_t Mesh<T>::size() const noexcept {
-    return data().places.size();
+    return data().size();
 }
 
 template <Real T>
 std::size_t Mesh<T>::memory_bytes() const noexcept {
-    using detail::bytes_held;
-    return bytes_held(data().nodes) + bytes_held(data().triangles) + bytes_held(data().places) +
-           bytes_held(data().invalid);
+    return data().memory_bytes();
 }
 
 template <Real T>

@@ -39,16 +39,17 @@ struct Closest {
     }
 };
 
-/// Fills a span that is not empty, as a heap with the worst on top until it is sorted.
+/// Fills a span that is not empty with items that are kept, as a heap with the worst on top until it is sorted.
 template <Real T>
 class KClosest {
 public:
-    explicit KClosest(std::span<Neighbor<T>> heap) noexcept : heap_(heap) {}
+    /// With no `keep`, all are.
+    KClosest(std::span<Neighbor<T>> heap, const FunctionRef<bool(Index)>* keep) noexcept : heap_(heap), keep_(keep) {}
 
     [[nodiscard]] BOXEN_HOT Rank<T> bound() const noexcept { return bound_; }
 
-    BOXEN_HOT bool offer(Rank<T> rank, Place /*where*/) noexcept {
-        if (!(rank < bound_)) return false;
+    BOXEN_HOT bool offer(Rank<T> rank, Place /*where*/) {
+        if (!(rank < bound_) || (keep_ != nullptr && !(*keep_)(rank.index))) return false;
         if (count_ == heap_.size()) std::pop_heap(heap_.data(), heap_.data() + count_--, ByRank{});
         heap_[count_++] = {rank.index, rank.value};
         std::push_heap(heap_.data(), heap_.data() + count_, ByRank{});
@@ -57,19 +58,41 @@ public:
         return true;
     }
 
-    /// Puts the nearest first, once the span is full.
-    BOXEN_HOT void sort(Meter& meter) {
-        BOXEN_ASSERT(count_ == heap_.size());
+    /// Puts the nearest first, and gives their number.
+    BOXEN_HOT std::size_t sort(Meter& meter) {
         for (std::size_t end = count_; end > 1; --end) {
             std::pop_heap(heap_.data(), heap_.data() + end, ByRank{});
             meter.add_steps(1);
         }
+        return count_;
     }
 
 private:
     std::span<Neighbor<T>> heap_;
+    const FunctionRef<bool(Index)>* keep_;
     std::size_t count_ = 0;
     Rank<T> bound_;
+};
+
+/// What `nearest` is asked.
+template <Real T>
+struct NearestQuery {
+    Vec3<T> point;
+    std::size_t k;
+    const FunctionRef<bool(Index)>* keep = nullptr;
+
+    /// Appends the answer, of the at most `item_count` that search(closest) offers.
+    template <class Search>
+    BOXEN_HOT void answer(std::size_t item_count, std::vector<Neighbor<T>>& out, Meter& meter,
+                          const Search& search) const {
+        const std::size_t most = is_valid(point) ? std::min(k, item_count) : 0;
+        if (most == 0) return;
+        const std::size_t start = out.size();
+        out.resize(start + most);
+        KClosest<T> closest({out.data() + start, most}, keep);
+        search(closest);
+        out.resize(start + closest.sort(meter));
+    }
 };
 
 }  // namespace boxen::detail

@@ -10,15 +10,16 @@
 
 #include <hwy/highway.h>
 
-#include "filters/box-inl.hpp"
 #include "walks/overlap-inl.hpp"
 #include "walks/pair_search.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 
-/// Leaves have confirm(item, is_of_first, node, lanes): of the items in a node of the other tree whose boxes meet that
-/// of the one at place `item`, those that are a pair with it.
+/// Leaves have
+///   BoxFilter                                whose `overlap` says whether two boxes meet;
+///   confirm(item, is_of_first, node, lanes)  of the items in a node of the other tree whose boxes meet that of the one
+///                                            at place `item`, those that are a pair with it.
 template <Real T, class Leaves>
 class PairWalk {
 public:
@@ -45,7 +46,7 @@ private:
 
         template <class Boxes>
         [[nodiscard]] HWY_INLINE auto maybe(Boxes boxes) const {
-            return Filter<T, Box<T>>::overlap(boxes, box);
+            return Leaves::BoxFilter::overlap(boxes, box);
         }
     };
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "boxen/containers/gather.hpp"
 #include "boxen/containers/query.hpp"
@@ -13,8 +14,33 @@ namespace boxen::detail {
 /// Takes indices a few at a time, and returns false to stop.
 using IndexSink = FunctionRef<bool(std::span<const Index>)>;
 
+using PairSink = FunctionRef<bool(std::span<const std::pair<Index, Index>>)>;
+
 template <Real T>
 using ItemTest = FunctionRef<std::optional<T>(Index)>;
+
+template <class Range, class T>
+concept ShapeRange = Queryable<ElementOf<const Range>, T>;
+
+/// Whether boxes that only touch are a pair.
+enum class Touching { counts, is_no_pair };
+
+template <Real T>
+class ArrayStore;
+template <Real T>
+class TreeStore;
+template <Real T, class Store>
+class BoxContainer;
+
+/// The parameter type that takes a BoxTree or a BoxArray.
+template <Real T>
+struct AnyContainer {
+    const BoxContainer<T, TreeStore<T>>* tree = nullptr;
+    const BoxContainer<T, ArrayStore<T>>* array = nullptr;
+
+    BOXEN_INLINE AnyContainer(const BoxContainer<T, TreeStore<T>>& any) noexcept : tree(&any) {}
+    BOXEN_INLINE AnyContainer(const BoxContainer<T, ArrayStore<T>>& any) noexcept : array(&any) {}
+};
 
 inline namespace BOXEN_ABI {
 
@@ -33,8 +59,9 @@ std::optional<T> as_time(Result&& result, T start) {
 
 /// The verbs that BoxArray and BoxTree share. Each answer equals that of a plain loop over the scalar function.
 ///
-/// A `shape` is a point, box, ray, segment, plane, sphere, triangle or frustum; a `line` is a ray or a segment. `const`
-/// calls may run at once. A callback may query the container, but not change it. A call that throws changes nothing.
+/// A `shape` is a point, box, Interior, ray, segment, plane, sphere, triangle or frustum; a `line` is a ray or a
+/// segment. `threads` is the most threads to use, 0 for all cores; no answer depends on it. `const` calls may run at
+/// once. A callback may query the container, but not change it. A call that throws changes nothing.
 template <Real T, class Store>
 class BoxContainer {
 public:
@@ -44,6 +71,11 @@ public:
     /// More than this throws std::length_error.
     [[nodiscard]] BOXEN_INLINE static constexpr std::size_t max_size() noexcept { return most_items; }
     [[nodiscard]] std::size_t memory_bytes() const noexcept;
+
+    /// Makes room for `count` slots, so that no change up to that size has to move them all.
+    void reserve(std::size_t count);
+    /// Gives up all spare room, for which a tree is built anew. No index changes.
+    void shrink_to_fit();
 
     /// Empty if removed. Here and below, an index that is not under size() throws std::out_of_range.
     [[nodiscard]] Box<T> operator[](std::size_t index) const;
@@ -69,6 +101,17 @@ public:
     void find(const Query<T>& shape, std::vector<Index>& out) const;
     [[nodiscard]] std::size_t count(const Query<T>& shape) const;
     [[nodiscard]] bool any(const Query<T>& shape) const;
+
+    /// The same among the boxes for which keep(index) is true.
+    template <std::predicate<Index> Keep>
+    [[nodiscard]] BOXEN_INLINE bool any(const Query<T>& shape, Keep&& keep) const {
+        bool is_found = false;
+        for_each(shape, [&](Index index) {
+            is_found = static_cast<bool>(keep(index));
+            return !is_found;
+        });
+        return is_found;
+    }
 
     /// Calls f(index) for the same boxes in any order, without allocating. f may return false to stop.
     template <std::invocable<Index> F>
@@ -117,6 +160,66 @@ public:
         return sweep_kept(moving, displacement, [&](Index index) { return static_cast<bool>(keep(index)); });
     }
 
+    /// The k nearest boxes that are not empty, by distance and then index. None for a point that is not finite.
+    [[nodiscard]] std::vector<Neighbor<T>> nearest(const Vec3<T>& point, std::size_t k = 1) const;
+    /// The same, refilling the caller's vector.
+    void nearest(const Vec3<T>& point, std::size_t k, std::vector<Neighbor<T>>& out) const;
+
+    /// The same among the boxes for which keep(index) is true.
+    template <std::predicate<Index> Keep>
+    [[nodiscard]] BOXEN_INLINE std::vector<Neighbor<T>> nearest(const Vec3<T>& point, std::size_t k,
+                                                                Keep&& keep) const {
+        return nearest_kept(point, k, [&](Index index) { return static_cast<bool>(keep(index)); });
+    }
+
+    /// Every (i, j) with i < j whose boxes intersect, sorted.
+    [[nodiscard]] std::vector<std::pair<Index, Index>> pairs(unsigned threads = 1) const;
+    /// Every (i, j) for which box i here intersects box j of the other container, sorted.
+    [[nodiscard]] std::vector<std::pair<Index, Index>> pairs(AnyContainer<T> other, unsigned threads = 1) const;
+
+    /// Those of the pairs for which interiors_intersect, so that adjacent tiles are none.
+    [[nodiscard]] std::vector<std::pair<Index, Index>> interior_pairs(unsigned threads = 1) const;
+    [[nodiscard]] std::vector<std::pair<Index, Index>> interior_pairs(AnyContainer<T> other,
+                                                                      unsigned threads = 1) const;
+
+    /// Calls f(i, j) for each of `pairs`, in any order and on this thread. f may return false to stop. Among trees it
+    /// does not allocate.
+    template <std::invocable<Index, Index> F>
+    BOXEN_INLINE void for_each_pair(F&& f) const {
+        visit_pairs(nullptr, pair_by_pair(f));
+    }
+    template <std::invocable<Index, Index> F>
+    BOXEN_INLINE void for_each_pair(AnyContainer<T> other, F&& f) const {
+        visit_pairs(&other, pair_by_pair(f));
+    }
+
+    /// hits[i] = first_hit(rays[i]). Throws std::invalid_argument if the lengths differ.
+    void first_hits(std::span<const Ray<T>> rays, std::span<std::optional<BoxHit<T>>> hits, unsigned threads = 1) const;
+    void first_hits(std::span<const Segment<T>> segments, std::span<std::optional<BoxHit<T>>> hits,
+                    unsigned threads = 1) const;
+
+    /// hits[i] = any(rays[i]). Throws std::invalid_argument if the lengths differ.
+    void any_hits(std::span<const Ray<T>> rays, std::span<bool> hits, unsigned threads = 1) const;
+    void any_hits(std::span<const Segment<T>> segments, std::span<bool> hits, unsigned threads = 1) const;
+
+    /// all_hits(ray) for each ray.
+    [[nodiscard]] Lists<BoxHit<T>> all_hits_each(std::span<const Ray<T>> rays, unsigned threads = 1) const;
+    [[nodiscard]] Lists<BoxHit<T>> all_hits_each(std::span<const Segment<T>> segments, unsigned threads = 1) const;
+
+    /// find(shape) for each shape of a range that can be indexed.
+    template <ShapeRange<T> Shapes>
+    [[nodiscard]] BOXEN_INLINE Lists<Index> find_each(const Shapes& shapes, unsigned threads = 1) const {
+        const auto shape_at = [&](std::size_t i) { return Query<T>(shapes[i]); };
+        return find_indexed(static_cast<std::size_t>(std::size(shapes)), shape_at, threads);
+    }
+
+    /// nearest(point, k) for each point.
+    template <PointsWithin<T> Points = std::initializer_list<Vec3<T>>>
+    [[nodiscard]] BOXEN_INLINE Lists<Neighbor<T>> nearest_each(Points&& points, std::size_t k = 1,
+                                                               unsigned threads = 1) const {
+        return nearest_to_points(gather_points<T>(points), k, threads);
+    }
+
 protected:
     BoxContainer() noexcept;
     BoxContainer(const BoxContainer& other);
@@ -131,7 +234,19 @@ protected:
     [[nodiscard]] const Store& store() const noexcept;
 
 private:
+    template <Real, class>
+    friend class BoxContainer;
     struct State;
+
+    template <class F>
+    BOXEN_INLINE static auto pair_by_pair(F& f) {
+        return [&f](std::span<const std::pair<Index, Index>> found) {
+            for (const auto& [i, j] : found) {
+                if (!goes_on(f, i, j)) return false;
+            }
+            return true;
+        };
+    }
 
     [[nodiscard]] const State& state() const noexcept;
     void visit(const Query<T>& shape, IndexSink sink) const;
@@ -139,6 +254,16 @@ private:
     [[nodiscard]] std::optional<ItemHit<T>> first_item_hit(const Line<T>& line, ItemTest<T> test) const;
     [[nodiscard]] std::optional<BoxContact<T>> sweep_kept(const Box<T>& moving, const Vec3<T>& displacement,
                                                           FunctionRef<bool(Index)> keep) const;
+    [[nodiscard]] std::vector<Neighbor<T>> nearest_kept(const Vec3<T>& point, std::size_t k,
+                                                        FunctionRef<bool(Index)> keep) const;
+    template <class F>
+    auto with_trees(const AnyContainer<T>* other, const Execution& execution, const F& f) const;
+    [[nodiscard]] std::vector<std::pair<Index, Index>> list_pairs(const AnyContainer<T>* other, Touching touching,
+                                                                  unsigned threads) const;
+    void visit_pairs(const AnyContainer<T>* other, PairSink sink) const;
+    [[nodiscard]] Lists<Index> find_indexed(std::size_t count, ShapeAt<T> shape_at, unsigned threads) const;
+    [[nodiscard]] Lists<Neighbor<T>> nearest_to_points(std::span<const Vec3<T>> points, std::size_t k,
+                                                       unsigned threads) const;
 
     std::unique_ptr<State> state_;  // null when new or moved from, which both count as empty
 };

@@ -23,7 +23,8 @@ struct Swept {
 
 /// Every shape that containers can be asked about. Each needs intersects(box, shape), and a lane filter in src/filters.
 template <Real T>
-using Shape = std::variant<Vec3d, Box<T>, Line<T>, Plane<T>, Sphere<T>, Triangle<T>, Frustum<T>, Culling<T>, Swept<T>>;
+using Shape = std::variant<Vec3d, Box<T>, Line<T>, Plane<T>, Sphere<T>, Triangle<T>, Frustum<T>, Culling<T>, Swept<T>,
+                           Interior<T>>;
 
 template <class S, class Variant>
 inline constexpr bool is_one_of = false;

@@ -6,6 +6,20 @@
 
 namespace boxen {
 
+/// A box as a shape that meets another box only if interiors_intersect, so that touching does not count.
+template <Real T>
+struct Interior {
+    Box<T> box;
+
+    BOXEN_INLINE constexpr bool operator==(const Interior&) const = default;
+};
+
+template <Real T>
+Interior(Box<T>) -> Interior<T>;
+
+using Interiorf = Interior<float>;
+using Interiord = Interior<double>;
+
 namespace detail::inline BOXEN_ABI {
 
 /// True if a <= b on every axis. It has no branch, since none here would be predictable.
@@ -73,6 +87,12 @@ template <Real T>
 [[nodiscard]] constexpr bool interiors_intersect(const Box<T>& a, const Box<T>& b) noexcept {
     return a.min.x < b.max.x && b.min.x < a.max.x && a.min.y < b.max.y && b.min.y < a.max.y && a.min.z < b.max.z &&
            b.min.z < a.max.z && !a.is_empty() && !b.is_empty();
+}
+
+/// The same as interiors_intersect(box, interior.box).
+template <Real T, std::same_as<Interior<T>> Shape>
+[[nodiscard]] constexpr bool intersects(const Box<T>& box, const Shape& interior) noexcept {
+    return interiors_intersect(box, interior.box);
 }
 
 /// The points in both boxes.

@@ -22,7 +22,10 @@ struct TreeCalls {
     static Lists<Neighbor<T>> nearest_each(const Tree& tree, std::span<const Vec3<T>> points, std::size_t k,
                                            const Execution& execution);
     /// Within the tree, if there is no other.
-    static std::vector<std::pair<Index, Index>> pairs(const Tree& tree, const Tree* other, const Execution& execution);
+    static std::vector<std::pair<Index, Index>> pairs(const Tree& tree, const Tree* other, Touching touching,
+                                                      const Execution& execution);
+    /// The nodes that upkeep has opened since the tree was last built whole.
+    static std::uint64_t nodes_renewed(const Tree& tree);
 };
 
 template <Real T>
@@ -30,6 +33,7 @@ struct MeshCalls {
     /// `corners` holds three of Index a face.
     static Mesh<T> build(std::span<const Vec3<T>> vertices, std::span<const std::byte> corners,
                          const Execution& execution);
+    static Mesh<T> refitted(const Mesh<T>& mesh, std::span<const Vec3<T>> vertices, const Execution& execution);
     static bool is_closed(const Mesh<T>& mesh, const Execution& execution);
     static std::vector<Index> find(const Mesh<T>& mesh, const Box<T>& box, const Execution& execution);
     static void first_hits(const Mesh<T>& mesh, Lines<T> lines, std::span<std::optional<MeshHit<T>>> hits,

@@ -39,7 +39,7 @@ std::vector<std::pair<const char*, LongCall>> heavy_calls() {
                  TreeCalls::nearest_each(tree, {points.data(), 1}, 50'000, how);
              }},
             {"find_each", [ball](const auto& how) { TreeCalls::find_each(tree, 4, ball, how); }},
-            {"pairs", [](const auto& how) { TreeCalls::pairs(tree, nullptr, how); }},
+            {"pairs", [](const auto& how) { TreeCalls::pairs(tree, nullptr, detail::Touching::counts, how); }},
             {"Mesh::find", [](const auto& how) { MeshCalls::find(mesh, mesh.bounds(), how); }},
             {"Mesh::first_hits",
              [](const auto& how) {

@@ -89,7 +89,7 @@ TYPED_TEST(WorkTest, ATreeVisitsFewNodesAndItsFiltersDecideNearlyAll) {
     expect_work("segment", {48, 0.01}, finding(&Probe<T>::segment));
     expect_work("sphere", {143, 0.02}, finding(&Probe<T>::sphere));
     expect_work("triangle", {91, 0.05}, finding(&Probe<T>::triangle));
-    expect_work("pairs", {71, 0}, [&](const auto& how) { Calls::pairs(tree, nullptr, how); });
+    expect_work("pairs", {71, 0}, [&](const auto& how) { Calls::pairs(tree, nullptr, detail::Touching::counts, how); });
     EXPECT_EQ(work_of(finding(&Probe<T>::box), 2).nodes, work_of(finding(&Probe<T>::box)).nodes);
 }
 

@@ -1,34 +1,21 @@
-#pragma once
+// The verbs of BoxArray and BoxTree, over a Store that keeps the boxes and finds those that meet a shape.
 
-// The shared verbs, over a Store that keeps the boxes and finds those that meet a shape.
-
-#include "base/buffer.hpp"
 #include "base/errors.hpp"
 #include "base/radix_sort.hpp"
-#include "boxen/containers/box_container.hpp"
-#include "boxes/box_hit.hpp"
-#include "boxes/kernels.hpp"
+#include "boxes/array_store.hpp"
 #include "boxes/sweep.hpp"
+#include "boxes/tree_store.hpp"
 
 namespace boxen::detail {
 
 template <Real T, class Store>
-std::optional<BoxHit<T>> first_accepted_hit(const Store& store, const Line<T>& line, const Accept<T>* accept) {
-    Closest<T> closest{accept};
-    store.collect(line, closest);
-    if (!closest.best.is_result()) return std::nullopt;
-    return hit_on(closest.best.index, store.get(closest.best.index), line);
-}
-
-template <Real T, class Store>
 struct BoxContainer<T, Store>::State {
     Store store;
-    std::vector<bool> removed = {};
-    std::vector<Index> vacant = {};  // the removed indices, as a heap with the lowest on top
+    IndexSet removed = {};
 
     void require_present(std::size_t index) const {
-        require_index(index, removed.size());
-        if (removed[index]) refuse<std::out_of_range>("box " + std::to_string(index) + " was removed");
+        require_index(index, store.size());
+        if (removed.has(index)) refuse<std::out_of_range>("box " + std::to_string(index) + " was removed");
     }
 };
 
@@ -37,7 +24,7 @@ BoxContainer<T, Store>::BoxContainer() noexcept = default;
 
 template <Real T, class Store>
 void BoxContainer<T, Store>::build(std::span<const Box<T>> boxes, const Execution& execution) {
-    state_.reset(new State{Store(boxes, execution), std::vector<bool>(boxes.size())});
+    state_.reset(new State{Store(boxes, execution), IndexSet(boxes.size())});
 }
 
 template <Real T, class Store>
@@ -79,7 +66,22 @@ std::size_t BoxContainer<T, Store>::size() const noexcept {
 
 template <Real T, class Store>
 std::size_t BoxContainer<T, Store>::memory_bytes() const noexcept {
-    return store().memory_bytes() + state().removed.capacity() / 8 + bytes_held(state().vacant);
+    return store().memory_bytes() + state().removed.memory_bytes();
+}
+
+template <Real T, class Store>
+void BoxContainer<T, Store>::reserve(std::size_t count) {
+    require_within_limit(count);
+    if (!state_) state_ = std::make_unique<State>();
+    state_->store.reserve(std::max(count, size()));
+    state_->removed.raise_limit_to(count);
+}
+
+template <Real T, class Store>
+void BoxContainer<T, Store>::shrink_to_fit() {
+    if (!state_) return;
+    state_->store.shrink_to_fit({});
+    state_->removed.shrink_to(size());
 }
 
 template <Real T, class Store>
@@ -92,7 +94,7 @@ Box<T> BoxContainer<T, Store>::operator[](std::size_t index) const {
 template <Real T, class Store>
 bool BoxContainer<T, Store>::is_removed(std::size_t index) const {
     require_index(index, size());
-    return state().removed[index];
+    return state().removed.has(index);
 }
 
 template <Real T, class Store>
@@ -103,19 +105,16 @@ Box<T> BoxContainer<T, Store>::bounds() const noexcept {
 template <Real T, class Store>
 Index BoxContainer<T, Store>::insert(const Box<T>& box) {
     if (!state_) state_ = std::make_unique<State>();
-    auto& [boxes, removed, vacant] = *state_;
-    if (vacant.empty()) {
+    auto& [boxes, removed] = *state_;
+    if (removed.empty()) {
         require_within_limit(size() + 1);
-        make_room(removed, 1);
+        removed.raise_limit_to(size() + 1);
         boxes.append(box);
-        removed.push_back(false);
         return static_cast<Index>(size() - 1);
     }
-    const Index index = vacant.front();
+    const Index index = removed.lowest();
     boxes.set(index, box);
-    std::pop_heap(vacant.begin(), vacant.end(), std::greater<>{});
-    vacant.pop_back();
-    removed[index] = false;
+    removed.remove(index);
     return index;
 }
 
@@ -128,12 +127,8 @@ void BoxContainer<T, Store>::update(std::size_t index, const Box<T>& box) {
 template <Real T, class Store>
 void BoxContainer<T, Store>::remove(std::size_t index) {
     state().require_present(index);
-    auto& [boxes, removed, vacant] = *state_;
-    make_room(vacant, 1);
-    boxes.set(static_cast<Index>(index), Box<T>{});
-    removed[index] = true;
-    vacant.push_back(static_cast<Index>(index));
-    std::push_heap(vacant.begin(), vacant.end(), std::greater<>{});
+    state_->store.set(static_cast<Index>(index), Box<T>{});
+    state_->removed.add(index);
 }
 
 template <Real T, class Store>
@@ -173,12 +168,7 @@ std::size_t BoxContainer<T, Store>::count(const Query<T>& shape) const {
 
 template <Real T, class Store>
 bool BoxContainer<T, Store>::any(const Query<T>& shape) const {
-    bool is_found = false;
-    visit(shape, [&](std::span<const Index> /*indices*/) {
-        is_found = true;
-        return false;
-    });
-    return is_found;
+    return meets_any(store(), shape.shape);
 }
 
 template <Real T, class Store>
@@ -223,8 +213,7 @@ std::optional<ItemHit<T>> BoxContainer<T, Store>::first_item_hit(const Line<T>& 
 template <Real T, class Store>
 std::vector<BoxHit<T>> BoxContainer<T, Store>::all_hits(const LineQuery<T>& line) const {
     std::vector<BoxHit<T>> hits;
-    for_each(line.line, [&](Index index) { hits.push_back(hit_on(index, store().get(index), line.line)); });
-    sort_by_rank(std::span(hits));
+    append_hits(store(), line.line, hits);
     return hits;
 }
 
@@ -238,5 +227,119 @@ std::optional<BoxContact<T>> BoxContainer<T, Store>::sweep_kept(const Box<T>& mo
                                                                 FunctionRef<bool(Index)> keep) const {
     return sweep_store(store(), moving, displacement, keep);
 }
+
+template <Real T, class Store>
+std::vector<Neighbor<T>> BoxContainer<T, Store>::nearest(const Vec3<T>& point, std::size_t k) const {
+    std::vector<Neighbor<T>> found;
+    nearest(point, k, found);
+    return found;
+}
+
+template <Real T, class Store>
+void BoxContainer<T, Store>::nearest(const Vec3<T>& point, std::size_t k, std::vector<Neighbor<T>>& out) const {
+    out.clear();
+    store().nearest({point, k}, out);
+}
+
+template <Real T, class Store>
+std::vector<Neighbor<T>> BoxContainer<T, Store>::nearest_kept(const Vec3<T>& point, std::size_t k,
+                                                              FunctionRef<bool(Index)> keep) const {
+    std::vector<Neighbor<T>> found;
+    store().nearest({point, k, &keep}, found);
+    return found;
+}
+
+/// f(own tree, other tree or null).
+template <Real T, class Store>
+template <class F>
+auto BoxContainer<T, Store>::with_trees(const AnyContainer<T>* other, const Execution& execution, const F& f) const {
+    const TreeStore<T>& own = store().as_tree(execution);
+    if (other == nullptr) return f(own, nullptr);
+    if (other->tree != nullptr) return f(own, &other->tree->store());
+    const TreeStore<T> theirs = other->array->store().as_tree(execution);
+    return f(own, &theirs);
+}
+
+template <Real T, class Store>
+std::vector<IndexPair> BoxContainer<T, Store>::list_pairs(const AnyContainer<T>* other, Touching touching,
+                                                          unsigned threads) const {
+    return with_trees(other, {threads}, [&](const TreeStore<T>& own, const TreeStore<T>* theirs) {
+        return own.pairs(theirs, touching, {threads});
+    });
+}
+
+template <Real T, class Store>
+void BoxContainer<T, Store>::visit_pairs(const AnyContainer<T>* other, PairSink sink) const {
+    with_trees(other, {}, [&](const TreeStore<T>& own, const TreeStore<T>* theirs) { own.visit_pairs(theirs, sink); });
+}
+
+template <Real T, class Store>
+std::vector<IndexPair> BoxContainer<T, Store>::pairs(unsigned threads) const {
+    return list_pairs(nullptr, Touching::counts, threads);
+}
+
+template <Real T, class Store>
+std::vector<IndexPair> BoxContainer<T, Store>::pairs(AnyContainer<T> other, unsigned threads) const {
+    return list_pairs(&other, Touching::counts, threads);
+}
+
+template <Real T, class Store>
+std::vector<IndexPair> BoxContainer<T, Store>::interior_pairs(unsigned threads) const {
+    return list_pairs(nullptr, Touching::is_no_pair, threads);
+}
+
+template <Real T, class Store>
+std::vector<IndexPair> BoxContainer<T, Store>::interior_pairs(AnyContainer<T> other, unsigned threads) const {
+    return list_pairs(&other, Touching::is_no_pair, threads);
+}
+
+template <Real T, class Store>
+void BoxContainer<T, Store>::first_hits(std::span<const Ray<T>> rays, std::span<std::optional<BoxHit<T>>> hits,
+                                        unsigned threads) const {
+    store().first_hits(rays, hits, {threads});
+}
+
+template <Real T, class Store>
+void BoxContainer<T, Store>::first_hits(std::span<const Segment<T>> segments, std::span<std::optional<BoxHit<T>>> hits,
+                                        unsigned threads) const {
+    store().first_hits(segments, hits, {threads});
+}
+
+template <Real T, class Store>
+void BoxContainer<T, Store>::any_hits(std::span<const Ray<T>> rays, std::span<bool> hits, unsigned threads) const {
+    store().any_hits(rays, hits, {threads});
+}
+
+template <Real T, class Store>
+void BoxContainer<T, Store>::any_hits(std::span<const Segment<T>> segments, std::span<bool> hits,
+                                      unsigned threads) const {
+    store().any_hits(segments, hits, {threads});
+}
+
+template <Real T, class Store>
+Lists<BoxHit<T>> BoxContainer<T, Store>::all_hits_each(std::span<const Ray<T>> rays, unsigned threads) const {
+    return store().all_hits_each(rays, {threads});
+}
+
+template <Real T, class Store>
+Lists<BoxHit<T>> BoxContainer<T, Store>::all_hits_each(std::span<const Segment<T>> segments, unsigned threads) const {
+    return store().all_hits_each(segments, {threads});
+}
+
+template <Real T, class Store>
+Lists<Index> BoxContainer<T, Store>::find_indexed(std::size_t count, ShapeAt<T> shape_at, unsigned threads) const {
+    return store().find_each(count, shape_at, {threads});
+}
+
+template <Real T, class Store>
+Lists<Neighbor<T>> BoxContainer<T, Store>::nearest_to_points(std::span<const Vec3<T>> points, std::size_t k,
+                                                             unsigned threads) const {
+    return store().nearest_each(points, k, {threads});
+}
+
+template class BoxContainer<float, ArrayStore<float>>;
+template class BoxContainer<double, ArrayStore<double>>;
+template class BoxContainer<float, TreeStore<float>>;
+template class BoxContainer<double, TreeStore<double>>;
 
 }  // namespace boxen::detail
