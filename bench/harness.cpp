@@ -94,7 +94,8 @@ void add_row(const std::string& name, const std::string& item, std::vector<Conte
     }
 }
 
-void add_figures(const std::string& name, const std::string& unit, double limit, const std::vector<Measure>& measures) {
+void add_figures(const std::string& name, const std::string& unit, std::optional<double> limit,
+                 const std::vector<Measure>& measures) {
     for (const Measure& measure : measures) {
         const auto take = [=, is_subject = &measure == measures.data()](benchmark::State& state) {
             stage = {};
@@ -103,7 +104,7 @@ void add_figures(const std::string& name, const std::string& unit, double limit,
             state.SetLabel(unit);
             state.counters["figure"] = figure.value;
             state.counters["cases"] = static_cast<double>(figure.cases);
-            if (is_subject) state.counters["limit"] = limit;
+            if (is_subject && limit) state.counters["limit"] = *limit;
         };
         benchmark::RegisterBenchmark((name + ":" + measure.name).c_str(), take)->Iterations(1);
     }

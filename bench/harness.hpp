@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -58,7 +59,8 @@ struct Measure {
 };
 
 /// `limit` is the most that the first figure should be.
-void add_figures(const std::string& name, const std::string& unit, double limit, const std::vector<Measure>& measures);
+void add_figures(const std::string& name, const std::string& unit, std::optional<double> limit,
+                 const std::vector<Measure>& measures);
 
 /// Takes Google Benchmark's options. Returns the exit status: 2 for a bad option or filter, 3 if boxen's answers
 /// disagree.

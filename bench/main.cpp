@@ -9,6 +9,8 @@ int main(int argc, char** argv) try {
     using namespace boxen::bench;
     add_scan_rows();
     add_tree_rows();
+    add_frame_rows();
+    add_cliff_rows();
     add_mesh_rows();
     add_ray_rows();
     add_tie_rows();

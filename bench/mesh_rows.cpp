@@ -1,7 +1,8 @@
-// The building of a Mesh, and voxels.
+// The building and refitting of a Mesh, and voxels.
 #include <malloc.h>
 #include <boxen/boxen.hpp>
 
+#include <cmath>
 #include <fstream>
 #include <stdexcept>
 
@@ -32,6 +33,32 @@ void add_build_rows(const std::string& data) {
     add_figures("memory/mesh/" + data, "bytes a triangle", 110,
                 {{"boxen", [=] { return per_triangle(boxen_mesh(data).memory_bytes()); }},
                  {"Embree", [=] { return per_triangle(peers::embree_mesh_bytes(mesh_named(data))); }}});
+}
+
+/// The mesh with a wave running through it, a twentieth of its size high.
+std::vector<std::vector<peers::Point>> poses_of(const std::string& data) {
+    const float size = bounds_of(mesh_named(data).vertices).mean_size();
+    std::vector<std::vector<peers::Point>> poses;
+    for (const float phase : {0.0F, 1.5F, 3.0F, 4.5F}) {
+        for (peers::Point& p : poses.emplace_back(mesh_named(data).vertices))
+            p[0] += size / 20 * std::sin(phase + 6 * p[1] / size);
+    }
+    return poses;
+}
+
+void add_refit_row(const std::string& data) {
+    const auto own = [=] {
+        return Work{1, 0, [mesh = boxen_mesh(data), poses = poses_of(data), turn = std::size_t{0}](double*) mutable {
+                        mesh = mesh.refitted(poses[turn++ % poses.size()]);
+                    }};
+    };
+    add_row("mesh/refitted/" + data, "refit",
+            {{"boxen", own},
+             {"Embree",
+              [=] {
+                  return Work{1, 0, peers::embree_mesh_refit(mesh_named(data), poses_of(data))};
+              },
+              times_as_fast(1)}});
 }
 
 Work voxelize_bunny(unsigned resolution, Fill fill, unsigned threads) {
@@ -77,6 +104,7 @@ void add_voxel_rows(unsigned resolution) {
 
 void add_mesh_rows() {
     for (const char* data : {"bunny", "engine"}) add_build_rows(data);
+    for (const char* data : {"bunny", "engine", "large"}) add_refit_row(data);
     add_voxel_rows(256);
     add_voxel_rows(1024);
     add_thread_row("voxelize/256", "solid bunny",

@@ -1,6 +1,7 @@
 // The groups of rows, and the kinds of work that several of them share.
 #pragma once
 
+#include <boxen/box_tree.hpp>
 #include <boxen/mesh.hpp>
 
 #include <memory>
@@ -16,6 +17,8 @@ namespace boxen::bench {
 void add_scan_rows();
 void add_wrong_answer_rows();
 void add_tree_rows();
+void add_frame_rows();
+void add_cliff_rows();
 void add_mesh_rows();
 void add_ray_rows();
 void add_tie_rows();
@@ -48,6 +51,14 @@ double t_of(const std::optional<AnyHit>& hit) {
     return hit ? hit->t : peers::miss;
 }
 
+/// The answer of a query for boxes, as in peers.hpp.
+template <class T, class Shape>
+double index_sum(const BoxTree<T>& tree, const Shape& query) {
+    std::uint64_t sum = 0;
+    tree.for_each(query, [&](Index i) { sum += i + 1; });
+    return static_cast<double>(sum);
+}
+
 /// A call of first_hit for each ray, on a tree or a mesh.
 template <class Scene, class T>
 Work first_hit_each(Scene scene, std::vector<Ray<T>> rays) {
@@ -76,6 +87,18 @@ auto in_type(const Shapes& shapes) {
     } else {
         return shapes;
     }
+}
+
+template <class T>
+Work index_sums(BoxTree<T> tree, const Boxes& queries) {
+    return answer_each(in_type<T>(queries),
+                       [tree = std::move(tree)](const Box<T>& query) { return index_sum(tree, query); });
+}
+
+/// The end of the name of a row that is run in both types and at several sizes.
+template <class T>
+std::string variant_name(std::size_t count) {
+    return (std::is_same_v<T, float> ? "/float/" : "/double/") + std::to_string(count);
 }
 
 /// Sets work(2) against work(1).

@@ -15,12 +15,6 @@ using peers::Quality;
 constexpr std::size_t tree_query_count = 1 << 16;
 constexpr std::size_t moving_count = 100'000;
 
-double index_sum(const Tree& tree, const Boxf& query) {
-    std::uint64_t sum = 0;
-    tree.for_each(query, [&](Index i) { sum += i + 1; });
-    return static_cast<double>(sum);
-}
-
 Work build(Boxes boxes, unsigned threads = 1) {
     return {1, 1, [boxes = std::move(boxes), threads](double* answers) {
                 *answers = static_cast<double>(Tree(boxes, threads).size());
@@ -33,8 +27,7 @@ Work pairs_with_build(Boxes boxes) {
 }
 
 Work box_queries(Tree tree, const Boxes& stored) {
-    return answer_each(boxes_like(stored, tree_query_count),
-                       [tree = std::move(tree)](const Boxf& query) { return index_sum(tree, query); });
+    return index_sums(std::move(tree), boxes_like(stored, tree_query_count));
 }
 
 Work nearest_queries(Tree tree, const Boxes& stored) {
@@ -114,10 +107,6 @@ void add_still_rows(const std::string& data) {
     add_figures("memory/tree/" + data, "bytes a box", 64,
                 {{"boxen", [=] { return per_box(Tree(boxes_named(data)).memory_bytes()); }},
                  {"Embree", [=] { return per_box(peers::embree_tree_bytes(plain(boxes_named(data)))); }}});
-}
-
-Boxes boxes_of(const peers::Swarm& flying) {
-    return peers::converted(flying.boxes, [](const peers::Box& box) { return std::bit_cast<Boxf>(box); });
 }
 
 peers::Pass boxen_moving(const peers::Swarm& start) {

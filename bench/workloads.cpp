@@ -159,6 +159,24 @@ Boxes flat_boxes(std::size_t count) {
     return boxes;
 }
 
+Boxes rod_boxes(std::size_t count) {
+    const float thickness = 0.2F / std::sqrt(static_cast<float>(count));
+    return generated(13, count, [&, axis = 0](Random& random) mutable {
+        Vec3f size{thickness, thickness, thickness};
+        size[axis++ % 3] = 0.5F;
+        return Boxf::from_center_size(random.point(unit_cube), size);
+    });
+}
+
+Boxes cluster_boxes(std::size_t count, unsigned seed) {
+    Boxes sites = lattice_boxes(10);
+    std::shuffle(sites.begin(), sites.end(), std::mt19937(seed));
+    const float edge = std::cbrt(3000 / static_cast<float>(count)) / 2;
+    return generated(14, count, [&, i = std::size_t{0}](Random& random) mutable {
+        return random.box(unit_cube, edge).translated(sites[i++ % sites.size()].min * 2);
+    });
+}
+
 Boxes lattice_boxes(int side) {
     Boxes boxes;
     for (int i = 0; i < side * side * side; ++i) {
@@ -273,6 +291,10 @@ peers::Swarm swarm(std::size_t count) {
     std::vector<Vec3f> velocities = random_directions(count);
     for (std::size_t i = 0; i < count; ++i) velocities[i] *= boxes[i].mean_size() / 2;
     return {plain(boxes), plain(velocities)};
+}
+
+Boxes boxes_of(const peers::Swarm& flying) {
+    return peers::converted(flying.boxes, [](const peers::Box& box) { return std::bit_cast<Boxf>(box); });
 }
 
 }  // namespace boxen::bench

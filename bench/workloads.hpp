@@ -20,6 +20,10 @@ Boxes random_boxes(std::size_t count);
 Boxes flat_boxes(std::size_t count);
 /// Unit cubes that touch, `side` of them along each axis, from the origin.
 Boxes lattice_boxes(int side);
+/// Rods along x, y and z in turn, each half as long as the unit cube and so thin that few meet.
+Boxes rod_boxes(std::size_t count);
+/// Box i is in cluster i % 1000. The clusters stand apart, 10 x 10 x 10, and `seed` decides which stands where.
+Boxes cluster_boxes(std::size_t count, unsigned seed);
 
 /// "bunny", "engine", or "large": the bunny subdivided to 4.5 million triangles.
 const peers::Mesh& mesh_named(const std::string& name);
@@ -55,5 +59,6 @@ std::vector<RayAndBoxes> rays_that_hit(float share, std::size_t ray_count, std::
 
 /// Random boxes that each travel half their edge in a move.
 peers::Swarm swarm(std::size_t count);
+Boxes boxes_of(const peers::Swarm& flying);
 
 }  // namespace boxen::bench

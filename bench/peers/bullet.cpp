@@ -58,6 +58,12 @@ public:
         swarm_.play([this](std::uint32_t i) { update(i); }, [this](std::uint32_t i) { return query(i); }, answers);
     }
 
+    double play_frame(std::uint32_t frame) {
+        tree_.optimizeIncremental(1);
+        return swarm_.play_frame(
+            frame, [this](std::uint32_t i) { update(i); }, [this](std::uint32_t i) { return query(i); });
+    }
+
 private:
     struct Collector : btDbvt::ICollide {
         const Box* boxes = nullptr;
@@ -121,6 +127,12 @@ Pass bullet_triangle_loop(const Boxes& boxes, const std::vector<Triangle>& trian
 
 Pass bullet_moving(const Swarm& swarm, Leaves leaves) {
     return [tree = std::make_shared<MovingTree>(swarm, leaves)](double* answers) { tree->play(answers); };
+}
+
+Pass bullet_frames(const Swarm& swarm, Leaves leaves) {
+    return [tree = std::make_shared<MovingTree>(swarm, leaves), frame = 0U](double* answers) mutable {
+        *answers = tree->play_frame(frame++);
+    };
 }
 
 }  // namespace boxen::bench::peers

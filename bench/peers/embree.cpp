@@ -203,6 +203,25 @@ Pass embree_mesh_build(const Mesh& mesh, Quality quality) {
     return [device = new_device(), copy = padded(mesh), quality](double*) { mesh_scene(device, copy, quality); };
 }
 
+Pass embree_mesh_refit(const Mesh& mesh, const std::vector<std::vector<Point>>& poses) {
+    const auto meshes = std::make_shared<std::vector<Mesh>>();
+    for (const std::vector<Point>& pose : poses) meshes->push_back(padded({pose, mesh.faces}));
+    // Only a dynamic scene of low quality keeps the tree of a geometry to refit it.
+    const Scene scene = mesh_scene(new_device(), meshes->back(), Quality::low);
+    rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_DYNAMIC);
+    rtcSetGeometryBuildQuality(rtcGetGeometry(scene.get(), 0), RTC_BUILD_QUALITY_REFIT);
+    Pass pass = [meshes, scene, turn = std::size_t{0}](double*) mutable {
+        const std::vector<Point>& pose = (*meshes)[turn++ % meshes->size()].vertices;
+        RTCGeometry geometry = rtcGetGeometry(scene.get(), 0);
+        rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, pose.data(), 0,
+                                   sizeof(Point), pose.size() - 1);
+        rtcCommitGeometry(geometry);
+        rtcCommitScene(scene.get());
+    };
+    pass(nullptr);  // the build
+    return pass;
+}
+
 std::size_t embree_mesh_bytes(const Mesh& mesh) {
     const Mesh copy = padded(mesh);
     const std::size_t buffers = sizeof(Point) * mesh.vertices.size() + sizeof(Face) * mesh.faces.size();

@@ -15,6 +15,8 @@ bool embree_casts_16_natively();
 enum class Quality { low, medium, high };
 Pass embree_tree_build(const Boxes& boxes, Quality quality);
 Pass embree_mesh_build(const Mesh& mesh, Quality quality);
+/// Each pass refits the scene to the next of the poses, which are the mesh's vertices moved.
+Pass embree_mesh_refit(const Mesh& mesh, const std::vector<std::vector<Point>>& poses);
 Pass embree_pairs(const Boxes& boxes, Quality quality);
 Pass embree_box_queries(const Boxes& boxes, const Boxes& queries);
 Pass embree_nearest(const Boxes& boxes, const std::vector<Point>& points);

@@ -115,10 +115,31 @@ struct Swarm {
             for (std::uint32_t i = frame; i < count; i += frames) answers[i] = query(i);
         }
     }
+
+    /// A frame on its own: calls update(i) for the twentieth of the boxes whose turn it is to move.
+    template <class Update>
+    void move_some(std::uint32_t frame, Update update) {
+        for (std::uint32_t i = frame % 20; i < boxes.size(); i += 20) {
+            move(i);
+            update(i);
+        }
+    }
+
+    /// The same, and then gives the sum of query(i) for a thousand boxes.
+    template <class Update, class Query>
+    double play_frame(std::uint32_t frame, Update update, Query query) {
+        move_some(frame, update);
+        double sum = 0;
+        for (std::size_t k = 0; k < 1000; ++k)
+            sum += query(static_cast<std::uint32_t>((frame * 1000 + k) % boxes.size()));
+        return sum;
+    }
 };
 
 /// With `stretched` leaves, each is drawn out along its velocity, as Bullet's own broad phase does.
 enum class Leaves { tight, stretched };
 Pass bullet_moving(const Swarm& swarm, Leaves leaves);
+/// Each pass is the next play_frame, with the incremental optimiser at the rate of Bullet's own broad phase.
+Pass bullet_frames(const Swarm& swarm, Leaves leaves);
 
 }  // namespace boxen::bench::peers

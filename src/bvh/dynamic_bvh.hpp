@@ -51,7 +51,7 @@ struct Treelet {
 
 /// A tree over boxes that come, go and move. Every branch always holds exact bounds.
 ///
-/// A change edits one path and, unless it is slight, spends one credit of each node on it. The highest node to run out
+/// A change edits one path and, unless it is slight, spends credit of each node on it. The highest node to run out
 /// has the top of its subtree built anew, a treelet of bounded size, at the start of the next change. That is before
 /// anything else is touched, so a failed allocation leaves all as it was.
 template <Real T>
@@ -106,13 +106,13 @@ private:
     void place_box(Index index, const Box<T>& box) noexcept;
     [[nodiscard]] T push_on(Place place, const Box<T>& box) const noexcept;
     bool move_in_place(Place place, const Box<T>& box) noexcept;
-    void attach(Index index, const Box<T>& box) noexcept;
+    void attach(Index index, const Box<T>& box, unsigned wear) noexcept;
     [[nodiscard]] bool can_sink(Place place) const noexcept;
     [[nodiscard]] unsigned depth_of(Index node) const noexcept;
     void detach(Place place) noexcept;
     void put(Place place, const Box<T>& box, Index target, bool is_node) noexcept;
     void refresh_bounds(Index node) noexcept;
-    void note_change(Index node, int count_change, Index new_item) noexcept;
+    void note_change(Index node, int count_change, Index new_item, unsigned wear) noexcept;
     void raise_heights_above(Index node) noexcept;
     void make_room_for_nodes(std::size_t count);
     Index take_node() noexcept;

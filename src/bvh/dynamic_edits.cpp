@@ -51,7 +51,8 @@ void DynamicBvh<T>::place_box(Index index, const Box<T>& box) noexcept {
         places_[index] = nowhere;
         detach(place);
     }
-    if (!is_empty) attach(index, box);
+    // A tree that grows needs a new shape sooner than one whose boxes trade places.
+    if (!is_empty) attach(index, box, place == nowhere ? 4 : 1);
 }
 
 /// How far a box would push the bounds at a place, and those above it. A box that pushes a high node blurs the border
@@ -87,7 +88,7 @@ bool DynamicBvh<T>::move_in_place(Place place, const Box<T>& box) noexcept {
     }
     nodes_[index].boxes.set(place % node_width, box);
     refresh_bounds(index);
-    if (wears) note_change(index, 0, nowhere);
+    if (wears) note_change(index, 0, nowhere, 1);
     return true;
 }
 
@@ -98,7 +99,7 @@ void DynamicBvh<T>::put(Place place, const Box<T>& box, Index target, bool is_no
 }
 
 template <Real T>
-void DynamicBvh<T>::attach(Index index, const Box<T>& box) noexcept {
+void DynamicBvh<T>::attach(Index index, const Box<T>& box, unsigned wear) noexcept {
     if (nodes_.empty()) {
         put(place_of(take_node(), 0), box, index, false);
         nodes_[0].lowest = index;
@@ -128,7 +129,7 @@ void DynamicBvh<T>::attach(Index index, const Box<T>& box) noexcept {
         raise_heights_above(pair);
     }
     refresh_bounds(current);
-    note_change(current, 1, index);
+    note_change(current, 1, index, wear);
 }
 
 /// True if all in a lane would stay above max_depth one level lower.
@@ -164,7 +165,7 @@ void DynamicBvh<T>::detach(Place place) noexcept {
         release(std::exchange(index, above / node_width));
     }
     refresh_bounds(index);
-    note_change(index, -1, nowhere);
+    note_change(index, -1, nowhere, 1);
 }
 
 /// Of the nodes above one whose boxes have changed.
@@ -178,17 +179,17 @@ void DynamicBvh<T>::refresh_bounds(Index index) noexcept {
     }
 }
 
-/// Spends a credit of a node and of all above it.
+/// Spends that much credit of a node and of all above it.
 template <Real T>
-void DynamicBvh<T>::note_change(Index index, int count_change, Index new_item) noexcept {
+void DynamicBvh<T>::note_change(Index index, int count_change, Index new_item, unsigned wear) noexcept {
     while (true) {
         if (count_change != 0) {
             nodes_[index].count += static_cast<Index>(count_change);
             nodes_[index].lowest = std::min(nodes_[index].lowest, new_item);
         }
         Upkeep<T>& upkeep = upkeep_[index];
-        if (upkeep.credit > 0) {
-            --upkeep.credit;
+        if (upkeep.credit >= wear) {
+            upkeep.credit = (upkeep.credit - wear) & 0xFF'FFFF;
         } else {
             worn_node_ = index;
         }
