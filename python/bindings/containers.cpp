@@ -1,33 +1,14 @@
 #include "boxen/boxen.hpp"
 #include "boxen/detail/long_calls.hpp"
+#include "handle.hpp"
 #include "ray_batch.hpp"
 #include "row.hpp"
 
 namespace boxen::python {
 namespace {
 
+using detail::Touching;
 using detail::TreeCalls;
-
-/// A container that is copied before a change if another handle shares it. A call that lets other Python code run, by
-/// releasing the GIL or calling back, reads through a handle of its own, so no update can pull the container from
-/// under it.
-template <class Container>
-class Handle {
-public:
-    explicit Handle(Container container) : container_(std::make_shared<Container>(std::move(container))) {}
-
-    const Container& operator*() const noexcept { return *container_; }
-    const Container* operator->() const noexcept { return container_.get(); }
-
-    /// Needs the GIL, under which handles come and go.
-    Container& to_change() {
-        if (container_.use_count() > 1) container_ = std::make_shared<Container>(*container_);
-        return *container_;
-    }
-
-private:
-    std::shared_ptr<Container> container_;
-};
 
 /// The Python side passes a callable that returns a bool.
 auto kept_by(nb::handle keep) {
@@ -55,14 +36,19 @@ void bind_contents(nb::class_<Handle<Container>>& type) {
     type.def("insert", [](Self& self, Box<T> box) { return self.to_change().insert(box); });
     type.def("update", [](Self& self, std::size_t index, Box<T> box) { self.to_change().update(index, box); });
     type.def("remove", [](Self& self, std::size_t index) { self.to_change().remove(index); });
-    type.def("refit", [](Self& self, const Array<const T>& boxes) {
-        Container& container = self.to_change();
-        run_long(1, [&](const Execution& execution) {
-            if constexpr (std::same_as<Container, BoxTree<T>>) {
-                TreeCalls<T>::refit(container, items_of<const Box<T>>(boxes), execution);
-            } else {
-                container.refit(items_of<const Box<T>>(boxes));
-            }
+    type.def("reserve", &Self::reserve);
+    type.def("is_same", [](const Self& self, const Self& other) { return &*self == &*other; });
+    type.def("shrunk", [](const Self& self) { return without_gil([&] { return self.shrunk(); }); });
+    type.def("refitted", [](const Self& self, const Array<const T>& array) {
+        const auto boxes = items_of<const Box<T>>(array);
+        return long_call(1, [&](const Execution& execution) {
+            return self.changed_by([&](Container& container) {
+                if constexpr (std::same_as<Container, BoxTree<T>>) {
+                    TreeCalls<T>::refit(container, boxes, execution);
+                } else {
+                    container.refit(boxes);
+                }
+            });
         });
     });
 }
@@ -73,6 +59,18 @@ void bind_single_queries(nb::class_<Handle<Container>>& type) {
     type.def("find", [](Self self, const AnyShape& shape) { return to_array<Index>(self->find(shape.query<T>())); });
     type.def("count", [](Self self, const AnyShape& shape) { return self->count(shape.query<T>()); });
     type.def("any", [](Self self, const AnyShape& shape) { return self->any(shape.query<T>()); });
+    type.def("any_kept", [](Self self, const AnyShape& shape, nb::handle keep) {
+        return self->any(shape.query<T>(), kept_by(keep));
+    });
+    type.def("nearest_kept", [](Self self, Vec3<T> point, std::size_t k, nb::handle keep) {
+        std::vector<T> distances;
+        std::vector<Index> indices;
+        for (const Neighbor<T>& neighbor : self->nearest(point, k, kept_by(keep))) {
+            distances.push_back(neighbor.distance);
+            indices.push_back(neighbor.index);
+        }
+        return nb::make_tuple(to_array<T>(std::move(distances)), to_array<Index>(std::move(indices)));
+    });
     type.def("cull", [](Self self, const Frustum<T>& frustum) { return to_array<Index>(self->cull(frustum)); });
     type.def("all_hits", [](Self self, const AnyShape& line) { return Row::of(self->all_hits(line.line<T>())); });
     type.def("first_hit", [](Self self, const AnyShape& line) { return Row::of(self->first_hit(line.line<T>())); });
@@ -112,10 +110,10 @@ nb::tuple find_each(const BoxTree<T>& tree, std::size_t count, detail::ShapeAt<T
 }
 
 template <Real T>
-nb::object pairs(const BoxTree<T>& tree, const BoxTree<T>* other, unsigned threads) {
-    const auto found = long_call(threads, [&](const Execution& execution) {
-        return TreeCalls<T>::pairs(tree, other, detail::Touching::counts, execution);
-    });
+nb::object pairs(const BoxTree<T>& tree, const BoxTree<T>* other, bool interiors, unsigned threads) {
+    const Touching touching = interiors ? Touching::is_no_pair : Touching::counts;
+    const auto found = long_call(
+        threads, [&](const Execution& execution) { return TreeCalls<T>::pairs(tree, other, touching, execution); });
     return index_array(2 * found.size(),
                        [&](std::size_t i) { return i % 2 == 0 ? found[i / 2].first : found[i / 2].second; });
 }
@@ -155,6 +153,11 @@ void bind_batches(nb::class_<Handle<BoxTree<T>>>& type) {
         return find_each<T>(
             *self, all.size(), [&](std::size_t i) { return all[i]; }, threads);
     });
+    type.def("find_points", [](Self self, const Array<const double>& points, unsigned threads) {
+        const auto all = items_of<const Vec3d>(points);
+        return find_each<T>(
+            *self, all.size(), [&](std::size_t i) { return all[i]; }, threads);
+    });
     type.def("find_spheres", [](Self self, std::size_t count, In center_array, In radius_array, unsigned threads) {
         const Broadcast<Vec3<T>> centers(center_array, count);
         const Broadcast<T> radii(radius_array, count);
@@ -173,8 +176,11 @@ void bind_batches(nb::class_<Handle<BoxTree<T>>>& type) {
         run_long(threads,
                  [&](const Execution& execution) { fill_nearest(*self, points, k, distances, indices, execution); });
     });
-    type.def("pairs", [](Self self, unsigned threads) { return pairs<T>(*self, nullptr, threads); });
-    type.def("pairs_with", [](Self self, Self other, unsigned threads) { return pairs(*self, &*other, threads); });
+    type.def("pairs",
+             [](Self self, bool interiors, unsigned threads) { return pairs<T>(*self, nullptr, interiors, threads); });
+    type.def("pairs_with", [](Self self, Self other, bool interiors, unsigned threads) {
+        return pairs(*self, &*other, interiors, threads);
+    });
 }
 
 template <Real T, class Container>

@@ -53,6 +53,11 @@ void bind_mesh(nb::module_& module) {
             return Calls::build(items_of<const Vec3<T>>(vertices), items_of<const std::byte>(faces), execution);
         });
     });
+    type.def("refitted", [](Self mesh, const Array<const T>& vertices, unsigned threads) {
+        return long_call(threads, [&](const Execution& execution) {
+            return Calls::refitted(mesh, items_of<const Vec3<T>>(vertices), execution);
+        });
+    });
     type.def("memory_bytes", [](Self mesh) { return mesh.memory_bytes(); });
     type.def("bounds", [](Self mesh) { return Row::of(mesh.bounds()); });
     type.def("is_closed", [](Self mesh) {

@@ -48,7 +48,7 @@ void bind_shapes(nb::module_& m) {
     m.def("bounds_of_shape", [](const AnyShape& any) {
         const auto bounds = []<class Shape>(const Shape& shape) -> Numbers {
             if constexpr (Bounded<Shape>) return Row::of(bounds_of(shape));
-            throw nb::type_error("a ray, plane or frustum has no bounds");
+            throw nb::type_error("a ray, plane, frustum or interior has no bounds");
         };
         return std::visit(bounds, any.shape);
     });

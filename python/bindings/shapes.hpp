@@ -18,8 +18,9 @@ struct Declared {
 
 /// The one declaration of each shape. Its place here is its kind, which the Python class of that name looks up.
 inline constexpr std::tuple shapes{
-    Declared<Vec3>{"Vec3"},   Declared<Box>{"Box"},       Declared<Ray>{"Ray"},           Declared<Segment>{"Segment"},
-    Declared<Plane>{"Plane"}, Declared<Sphere>{"Sphere"}, Declared<Triangle>{"Triangle"}, Declared<Frustum>{"Frustum"}};
+    Declared<Vec3>{"Vec3"},         Declared<Box>{"Box"},         Declared<Ray>{"Ray"},
+    Declared<Segment>{"Segment"},   Declared<Plane>{"Plane"},     Declared<Sphere>{"Sphere"},
+    Declared<Triangle>{"Triangle"}, Declared<Frustum>{"Frustum"}, Declared<Interior>{"Interior"}};
 
 template <Real T, template <class> class... Shapes>
 std::variant<Shapes<T>...> variant_of(std::tuple<Declared<Shapes>...>);
@@ -43,6 +44,8 @@ template <Real T, template <class> class Shape>
 Shape<T> narrowed(const Shape<double>& shape) {
     if constexpr (std::same_as<Shape<T>, Box<T>>) {
         return Box<T>::from(shape);
+    } else if constexpr (std::same_as<Shape<T>, Interior<T>>) {
+        return {Box<T>::from(shape.box)};
     } else {
         const auto wide = std::bit_cast<typename NumbersOf<Shape<double>>::Type>(shape);
         typename NumbersOf<Shape<T>>::Type numbers{};

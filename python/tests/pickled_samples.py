@@ -1,4 +1,4 @@
-"""One small object of each kind. Run this to write the fixtures of a new format version; old ones stay."""
+"""One small object of each kind. Run this to write the fixtures of a new kind or format version; old ones stay."""
 
 import pickle
 from pathlib import Path
@@ -21,6 +21,7 @@ def samples():
     objects = [
         *(box, ray, tree, array, mesh, box.max, boxen.Mat4.from_row_major(range(16))),
         *(boxen.Segment(box.min, box.max), boxen.Plane((1, 2, 3), 4), boxen.Sphere((1, 2, 3), 4), mesh.triangle(1)),
+        boxen.Interior(box),
         boxen.Frustum.from_matrix(boxen.Mat4(), boxen.Depth.zero_to_one),
         *(boxen.entrance(box, ray), boxen.clip(box, ray), boxen.sweep(*moving, box)),
         *(tree.first_hit(ray), tree.first_hit_with(ray, lambda *_: 1.5), tree.sweep(*moving), mesh.first_hit(ray)),
@@ -33,6 +34,7 @@ def samples():
 
 if __name__ == "__main__":
     folder = FIXTURES / f"version-{FORMAT_VERSION}"
-    folder.mkdir()
+    folder.mkdir(exist_ok=True)
     for name, sample in samples().items():
-        (folder / f"{name}.pickle").write_bytes(pickle.dumps(sample, protocol=4))
+        if not (path := folder / f"{name}.pickle").exists():
+            path.write_bytes(pickle.dumps(sample, protocol=4))

@@ -179,3 +179,56 @@ def test_no_boxes_and_no_queries(container):
     assert row.first_hits((0, 0, 0), []).point.shape == (0, 3)
     assert lists(*row.find_boxes([])) == lists(*row.find_spheres([], 1)) == []
     assert (row.nearest([], 2)[0].shape, row.nearest([(0, 0, 0)], 0)[0].shape) == ((0, 2), (1, 0))
+
+
+def test_points_as_boxes_and_as_queries(container, held, boxes, dtype, random):
+    points = random.integers(-4, 5, (40, 3)) / 2
+    expected = [[i for i, box in enumerate(boxes) if oracle.squared_distance(box, point) == 0] for point in points]
+    assert lists(*held.find_points(points)) == expected
+    assert any(expected)
+    cloud = container.from_points(points, dtype)
+    assert (type(cloud), cloud.dtype, cloud.boxes.tolist()) == (container, dtype, [[p, p] for p in points.tolist()])
+
+
+def test_points_are_not_rounded(container):
+    assert lists(*container(ROW, "float32").find_points([[1 + 1e-12, 0, 0], [1, 0, 0]])) == [[1], [0, 1]]
+    assert container.from_points([[0.1, 0.2, 0.3], [math.nan, 0, 0]], "float32").find((0.1, 0.2, 0.3)).tolist() == [0]
+
+
+def test_interiors(held, boxes):
+    def overlap(i, j):
+        return bool((boxes[i, :3] < boxes[j, 3:]).all() and (boxes[j, :3] < boxes[i, 3:]).all())
+
+    indices = range(len(boxes))
+    expected = [[i, j] for i, j in combinations(indices, 2) if overlap(i, j)]
+    assert held.interior_pairs().tolist() == expected
+    assert 0 < len(expected) < len(held.pairs())
+    assert held.interior_pairs(held).tolist() == [[i, j] for i, j in product(indices, indices) if overlap(i, j)]
+    for j, interior in enumerate(map(boxen.Interior, boxes)):
+        assert held.find(interior).tolist() == [i for i in indices if overlap(i, j)]
+        assert (interior.box, boxen.intersects(boxes[0], interior)) == (held[j], overlap(0, j))
+
+
+def test_any_and_nearest_pass_over_boxes_that_are_not_kept(container):
+    row = container(ROW)
+    assert (row.any(ALONG_ROW, lambda i: i == 3), row.any((0, 0, 0), keep=lambda i: i == 3)) == (True, False)
+    distances, indices = row.nearest([(0, 0, 0), (4, 0, 0)], 3, keep=lambda i: i % 2)
+    assert (distances.tolist(), indices.tolist()) == ([[1, 3, math.inf], [0, 2, math.inf]], [[1, 3, -1], [3, 1, -1]])
+    assert [part.tolist() for part in row.nearest((0, 0, 0), keep=bool)] == [[1], [1]]
+    with pytest.raises(ZeroDivisionError):
+        row.nearest((0, 0, 0), keep=lambda i: 1 / i)
+
+
+def test_reserve_and_shrink_to_fit(container, held, boxes, dtype):
+    held.reserve(10_000)
+    held.refit(boxes)
+    assert held.memory_bytes() > 10_000 * 24
+    held.remove(3)
+    held.shrink_to_fit()
+    assert held.memory_bytes() == container(held.boxes, dtype).memory_bytes()
+    assert held.insert(boxes[3]) == 3
+    assert np.array_equal(held.boxes.reshape(-1, 6), boxes)
+    with pytest.raises(ValueError, match="count must not be negative"):
+        held.reserve(-1)
+    with pytest.raises(ValueError, match="at most"):
+        held.reserve(10**30)

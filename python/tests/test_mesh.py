@@ -99,3 +99,14 @@ def test_resolution_and_cell_size(dtype):
 def test_voxelize_refuses(options, message):
     with pytest.raises(ValueError, match=message):
         boxen.voxelize(Mesh(OCTAHEDRON_VERTICES, OCTAHEDRON_FACES[1:]), **options)
+
+
+def test_refitted(mesh):
+    vertices = OCTAHEDRON_VERTICES * (1, 1, 2)
+    tall = mesh.refitted(vertices)
+    vertices[:] = 0
+    down = boxen.Ray((0, 0, 9), (0, 0, -1))
+    assert (tall.first_hit(down).t, mesh.first_hit(down).t) == (1, 5)
+    assert (tall.dtype, tall.vertices[2].tolist(), tall.faces.tolist()) == (mesh.dtype, [0, 0, 8], mesh.faces.tolist())
+    with pytest.raises(ValueError, match=r"vertices must have shape \(6, 3\)"):
+        mesh.refitted(vertices[:5])

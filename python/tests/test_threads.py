@@ -88,3 +88,77 @@ def test_a_query_sees_one_state_while_another_thread_updates(container, random):
         changer.result()
     assert set.union(*seen) <= {0, 1}
     assert np.array_equal(held.boxes.reshape(-1, 6), here)
+
+
+def output_of(script):
+    return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60, check=True).stdout
+
+
+TWO_STATES = """
+import os, signal, threading, numpy as np, boxen
+states = [np.tile(np.random.default_rng(seed).random((50_000, 3)), 2) for seed in (0, 1)]
+held = boxen.{}(states[0])
+def state():
+    return [np.array_equal(held.boxes.reshape(-1, 6), boxes) for boxes in states].index(True)
+"""
+
+
+def test_a_child_forked_amid_queries_and_changes_gets_a_whole_container(container):
+    script = f"""{TWO_STATES.format(container.__name__)}
+started = threading.Event()
+def work():
+    while True:
+        for boxes in states:
+            held.refit(boxes)
+            held.nearest((0, 0, 0))
+            started.set()
+threading.Thread(target=work, daemon=True).start()
+started.wait()
+for _ in range(8):
+    if (child := os.fork()) == 0:
+        signal.alarm(5)
+        point = states[state()][7, :3]
+        held.remove(3)
+        os._exit(int(held.nearest(point)[1][0]))
+    print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), end="")
+"""
+    assert output_of(script) == "7" * 8
+
+
+def test_a_refit_that_ctrl_c_stops_changes_nothing(container):
+    """The signal is due at some time in the call. If it comes before the new boxes are in, they never go in."""
+    script = f"""{TWO_STATES.format(container.__name__)}
+outcomes = set()
+def stop(number, frame):
+    # Only while the extension is at work, or as it returns.
+    if frame.f_code.co_name == "refitted":
+        raise KeyboardInterrupt
+signal.signal(signal.SIGALRM, stop)
+for attempt in range(40):
+    before = state()
+    signal.setitimer(signal.ITIMER_REAL, 1e-4 * (1 + attempt))
+    try:
+        held.refit(states[1 - before])
+        assert state() != before
+    except KeyboardInterrupt:
+        outcomes.add(state() == before)
+print(outcomes)
+"""
+    assert output_of(script) == "{True}\n"
+
+
+def test_a_change_by_a_signal_handler_during_a_refit_is_not_lost():
+    script = f"""{TWO_STATES.format("BoxTree")}
+def insert(number, frame):
+    if frame.f_code.co_name == "refitted" and "size" in frame.f_locals:
+        held.insert(states[0][0])
+        signal.setitimer(signal.ITIMER_REAL, 0)
+signal.signal(signal.SIGALRM, insert)
+signal.setitimer(signal.ITIMER_REAL, 1e-3, 1e-3)
+try:
+    for boxes in states * 20:
+        held.refit(boxes)
+except RuntimeError as error:
+    print(len(held), "signal handler" in str(error))
+"""
+    assert output_of(script) == "50001 True\n"

@@ -83,8 +83,8 @@ void DynamicBvh<T>::refit(std::span<const Box<T>> boxes, const IndexSet& removed
 
 template <Real T>
 void DynamicBvh<T>::reserve(std::size_t count) {
-    // A built tree has a node for every five or six boxes, and one that has changed for long up to one for three.
-    const std::size_t node_count = count * 2 / 5 + 16;
+    // A built tree has a node for every five or six boxes, and one that has changed for long about one for four.
+    const std::size_t node_count = count / 3 + 16;
     reserve_in_memory(places_, count);
     reserve_in_memory(nodes_, node_count);
     reserve_in_memory(upkeep_, node_count);

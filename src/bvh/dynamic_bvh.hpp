@@ -107,6 +107,7 @@ private:
     [[nodiscard]] T push_on(Place place, const Box<T>& box) const noexcept;
     bool move_in_place(Place place, const Box<T>& box) noexcept;
     void attach(Index index, const Box<T>& box, unsigned wear) noexcept;
+    void share_new_node(Place beside, Index index, const Box<T>& box) noexcept;
     [[nodiscard]] bool can_sink(Place place) const noexcept;
     [[nodiscard]] unsigned depth_of(Index node) const noexcept;
     void detach(Place place) noexcept;

@@ -110,26 +110,48 @@ void DynamicBvh<T>::attach(Index index, const Box<T>& box, unsigned wear) noexce
     Place beside = cheapest_neighbor(view(), box, units_);
     if (!can_sink(beside)) beside = shallow_neighbor(view());
     const Index current = beside / node_width;
-    const unsigned lane = beside % node_width;
-    const Node<T>& node = nodes_[current];
-    if (const auto free_lane = static_cast<unsigned>(std::countr_one(node.used())); free_lane < node_width) {
+    if (const auto free_lane = static_cast<unsigned>(std::countr_one(nodes_[current].used())); free_lane < node_width) {
         put(place_of(current, free_lane), box, index, false);
-    } else {  // The box and its neighbour share a new node.
-        const Index pair = take_node();
-        const Index neighbor = node.child[lane];
-        const bool is_branch = node.is_branch(lane);
-        put(place_of(pair, 0), node.boxes.get(lane), neighbor, is_branch);
-        put(place_of(pair, 1), box, index, false);
-        nodes_[pair].lowest = std::min(is_branch ? nodes_[neighbor].lowest : neighbor, index);
-        nodes_[pair].count = 1 + (is_branch ? nodes_[neighbor].count : 1);
-        const Box<T> bounds = nodes_[pair].boxes.bounds();
-        start_upkeep(pair, bounds);
-        put(beside, bounds, pair, true);
-        if (is_branch) raise_heights_above(neighbor);
-        raise_heights_above(pair);
+    } else {
+        share_new_node(beside, index, box);
     }
     refresh_bounds(current);
     note_change(current, 1, index, wear);
+}
+
+/// Puts a box in a new node with its neighbour in a full one. Items close by go along, or the tree would fill with
+/// nodes of two, which take twice the memory and cache.
+template <Real T>
+void DynamicBvh<T>::share_new_node(Place beside, Index index, const Box<T>& box) noexcept {
+    const Index fresh = take_node();
+    Node<T>& full = nodes_[beside / node_width];
+    Node<T>& shared = nodes_[fresh];
+    const double most_area = 0.45 * units_.area_of(hull(full.boxes.bounds(), box));
+    Box<T> bounds = box;
+    unsigned filled = 0;
+    const auto take = [&](const Box<T>& own, Index target, bool is_branch) {
+        put(place_of(fresh, filled++), own, target, is_branch);
+        shared.lowest = std::min(shared.lowest, is_branch ? nodes_[target].lowest : target);
+        shared.count += is_branch ? nodes_[target].count : 1;
+        bounds = hull(bounds, own);
+    };
+    take(box, index, false);
+    for (unsigned lane = beside % node_width; lane < node_width;) {
+        take(full.boxes.get(lane), full.child[lane], full.is_branch(lane));
+        full.vacate(lane);
+        lane = node_width;
+        double least = most_area;
+        for (unsigned lanes = filled < 5 ? full.items : 0U; lanes != 0;) {
+            const unsigned other = take_lowest(lanes);
+            const double area = units_.area_of(hull(bounds, full.boxes.get(other)));
+            if (area < least) lane = other;
+            least = lesser(area, least);
+        }
+    }
+    start_upkeep(fresh, bounds);
+    put(beside, bounds, fresh, true);
+    if (shared.is_branch(1)) raise_heights_above(shared.child[1]);
+    raise_heights_above(fresh);
 }
 
 /// True if all in a lane would stay above max_depth one level lower.

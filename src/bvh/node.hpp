@@ -42,6 +42,15 @@ struct Node {
         lowest = nowhere;
     }
 
+    /// Copies all but the boxes.
+    void link_as(const Node& other) noexcept {
+        std::copy_n(other.child, node_width, child);
+        items = other.items;
+        branches = other.branches;
+        count = other.count;
+        lowest = other.lowest;
+    }
+
     void fill(unsigned lane, const Box<T>& box, Index target, bool is_node) noexcept {
         boxes.set(lane, box);
         child[lane] = target;

@@ -20,6 +20,7 @@ namespace boxen::detail::HWY_NAMESPACE {
 template <Real T>
 struct TriangleBatchLeaves {
     static constexpr double time_tolerance = detail::time_tolerance<T>;
+    static constexpr bool are_missed_in_their_plane = true;
 
     BvhView<T> bvh;
     const TriangleLanes<T>* triangles;

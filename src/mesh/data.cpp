@@ -114,8 +114,12 @@ bool MeshData<T>::refit(std::span<const Vec3<T>> vertices, const MeshData& sourc
     std::atomic<bool> are_valid = true;
     executor.for_pieces(nodes.size(), 1024, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
-            Node<T>& node = nodes[i] = source.nodes[i];
-            if (node.items == 0) continue;
+            Node<T>& node = nodes[i];
+            node.link_as(source.nodes[i]);
+            if (node.items == 0) {
+                node.boxes.clear();
+                continue;
+            }
             TriangleLanes<T>& own = triangles[i] = {};
             for (unsigned lanes = node.items; lanes != 0;) {
                 const unsigned lane = take_lowest(lanes);
@@ -136,8 +140,7 @@ bool MeshData<T>::refit(std::span<const Vec3<T>> vertices, const MeshData& sourc
         return bounds[i] = node.boxes.bounds();
     });
     ExpectedCost cost(nodes[0].count);
-    for (std::size_t i = 0; i < nodes.size(); ++i)
-        cost.add_node(source.nodes[i].count, layout->built_sizes[i], sizes[i]);
+    for (std::size_t i = 0; i < nodes.size(); ++i) cost.add_node(nodes[i].count, layout->built_sizes[i], sizes[i]);
     // A mere turn can double the cost of any tree, and a build takes as long as thirty refits.
     return cost.stays_within(4);
 }

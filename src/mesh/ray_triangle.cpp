@@ -29,6 +29,23 @@ int sign_past(const Piercing<T>& piercing, T end) noexcept {
            sign_of<T>([&](auto n) { return piercing.height(n) - n(end) * piercing.speed(n); });
 }
 
+/// The time within an eighth of the tolerance for each of its two terms, if some corner gives that. The edges at the
+/// tip of a sliver cancel in their cross product, but those at its other corners do not.
+template <Real T>
+std::optional<double> time_from_another_corner(const Line<T>& line, const Triangle<T>& t) noexcept {
+    const auto is_sharp = [](auto term) {
+        return term.is_trusted() && term.error() < absolute(term.value) * (double{time_tolerance<T>} / 8);
+    };
+    for (const Triangle<T>& turned : {Triangle<T>{t.b, t.c, t.a}, Triangle<T>{t.c, t.a, t.b}}) {
+        const Piercing<T> piercing{line, turned};
+        const auto height = piercing.height(AsEstimate<T>{});
+        const auto speed = piercing.speed(AsEstimate<T>{});
+        if (is_sharp(height) && is_sharp(speed) && is_finite(height.value / speed.value))
+            return height.value / speed.value;
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 template <Real T>
@@ -68,7 +85,8 @@ std::optional<T> ExactPiercing<T>::time(const Line<T>& line, Triangle<T> t, std:
         if (line.t_min >= 0 && height.has_sure_sign() && speed.has_sure_sign() &&
             (height.value > 0) != (speed.value > 0))
             return std::nullopt;
-        estimate = quotient(piercing.height(AsExact{}).limbs(), piercing.speed(AsExact{}).limbs());
+        estimate = time_from_another_corner(line, t);
+        if (!estimate) estimate = quotient(piercing.height(AsExact{}).limbs(), piercing.speed(AsExact{}).limbs());
     }
     const double time = *estimate;
     const double error = absolute(time) * time_tolerance<T> + tiny<double>;

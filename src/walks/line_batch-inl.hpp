@@ -49,6 +49,11 @@ public:
         scene_size_ =
             greater(bounds.max.x - bounds.min.x, greater(bounds.max.y - bounds.min.y, bounds.max.z - bounds.min.z));
         for (int axis = 0; axis < 3; ++axis) extent_ = greater(extent_, greater(-bounds.min[axis], bounds.max[axis]));
+        if constexpr (requires { Leaves::are_missed_in_their_plane; }) {
+            for (unsigned axis = 0; axis < 3; ++axis) {
+                if (bounds.min[axis] == bounds.max[axis]) flat_axis_ = axis;
+            }
+        }
     }
 
     /// False if a stretch of so many lines is better cast alone.
@@ -70,9 +75,14 @@ public:
         for (std::size_t first = 0; first < end; first += packet_width) {
             ahead(first);
             std::fill_n(places + first, packet_width, nowhere);
-            const unsigned ordinary = lines_where(first, [&](const auto& read) BOXEN_LANE_LAMBDA {
+            unsigned ordinary = lines_where(first, [&](const auto& read) BOXEN_LANE_LAMBDA {
                 return hn::Lt(read(lanes_.falling), hn::Set(tag, LineLanes<T>::not_ordinary));
             });
+            if (HWY_UNLIKELY(flat_axis_ < 3)) {  // Alone, a line along a flat scene ends at the root.
+                ordinary &= lines_where(first, [&](const auto& read) BOXEN_LANE_LAMBDA {
+                    return hn::Ne(read(lanes_.direction[flat_axis_]), hn::Zero(tag));
+                });
+            }
             const std::size_t count = std::min(packet_width, lines.size() - first);
             alone.add_set(first, ~ordinary & static_cast<unsigned>((std::uint64_t{1} << count) - 1));
             streamed.add_set(first, cast_packets(stretch, first, ordinary));
@@ -145,6 +155,7 @@ private:
     Meter& meter_;
     T scene_size_ = 0;  // unless it is too large
     T extent_ = 0;
+    unsigned flat_axis_ = 3;  // if there is none
     std::size_t nodes_a_line_ = usual_nodes;
     Backoff packets_;
     Backoff stretches_;

@@ -94,6 +94,24 @@ TEST(TreeAllocationTest, VisitingADeepTreeAndItsPairsDoesNotAllocate) {
     EXPECT_EQ(visits, size + size * (size - 1) / 2 + size * size);
 }
 
+TYPED_TEST(AllocationTest, EditsWithinTheReserveDoNotAllocate) {
+    using T = RealOf<TypeParam>;
+    Generator<T> generator(2, Family::random);
+    Boxes<T> boxes = scattered<T>(generator, 5000, 0.3F);
+    TypeParam container;
+    container.reserve(boxes.size());
+    EXPECT_TRUE(succeeds_with(0, [&] {
+        for (const Box<T>& box : boxes) container.insert(box);
+        for (int frame = 0; frame < 20; ++frame) {
+            for (Index i = 0; i < boxes.size(); ++i)
+                container.update(i, boxes[i] = boxes[i].translated(random_vector(generator) / 8));
+            for (Index i = 0; i < 500; ++i) container.remove(i);
+            for (Index i = 0; i < 500; ++i) container.insert(boxes[i]);
+        }
+    }));
+    expect_whole(container, boxes);
+}
+
 TYPED_TEST(AllocationTest, AnEditThatFailsChangesNothing) {
     using T = RealOf<TypeParam>;
     Generator<T> generator(1, Family::random);
@@ -117,6 +135,8 @@ TYPED_TEST(AllocationTest, AnEditThatFailsChangesNothing) {
             boxes[i] = box;
         }
     }
+    attempt([&] { container.reserve(5000); });
+    attempt([&] { container.shrink_to_fit(); });
     expect_plain_answers(container, boxes, generator, 3);
     for (std::size_t i = 0; i < boxes.size(); ++i) {
         attempt([&] { container.remove(i); });

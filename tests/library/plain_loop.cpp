@@ -62,6 +62,7 @@ void expect_found(const Container<T>& container, const detail::Query<T>& shape, 
     EXPECT_EQ(container.find(shape), expected);
     EXPECT_EQ(container.count(shape), expected.size());
     EXPECT_EQ(container.any(shape), !expected.empty());
+    EXPECT_EQ(container.any(shape, is_kept), std::any_of(expected.begin(), expected.end(), is_kept));
     Indices found{7, 7, 7};
     container.find(shape, found);
     EXPECT_EQ(found, expected);
@@ -139,8 +140,8 @@ void expect_contact(const std::optional<BoxContact<T>>& contact, const Boxes<T>&
     }
 }
 
-template <class T>
-void expect_nearest(const BoxTree<T>& tree, const Boxes<T>& boxes, const Vec3<T>& point) {
+template <class T, class Container>
+void expect_nearest(const Container& container, const Boxes<T>& boxes, const Vec3<T>& point) {
     std::vector<Neighbor<T>> expected;
     for (Index i = 0; i < boxes.size() && is_valid(point); ++i) {
         if (!boxes[i].is_empty()) expected.push_back({i, distance(boxes[i], point)});
@@ -148,11 +149,15 @@ void expect_nearest(const BoxTree<T>& tree, const Boxes<T>& boxes, const Vec3<T>
     std::sort(expected.begin(), expected.end(), [](const auto& a, const auto& b) {
         return std::pair(a.distance, a.index) < std::pair(b.distance, b.index);
     });
+    std::vector<Neighbor<T>> kept = expected;
+    std::erase_if(kept, [](const Neighbor<T>& neighbor) { return !is_kept(neighbor.index); });
     std::vector<Neighbor<T>> refilled(3);
     for (const std::size_t k : {200U, 9U, 1U, 0U}) {
         expected.resize(std::min(k, expected.size()));
-        EXPECT_TRUE(tree.nearest(point, k) == expected) << k << " nearest to " << describe(point);
-        tree.nearest(point, k, refilled);
+        EXPECT_TRUE(container.nearest(point, k) == expected) << k << " nearest to " << describe(point);
+        kept.resize(std::min(k, kept.size()));
+        EXPECT_TRUE(container.nearest(point, k, is_kept) == kept) << k << " nearest kept to " << describe(point);
+        container.nearest(point, k, refilled);
         EXPECT_TRUE(refilled == expected);
     }
 }
@@ -203,6 +208,8 @@ void expect_plain_answers(const Container& container, const Boxes<T>& boxes, con
     };
     expect_shape("point ", probe.point);
     expect_shape("box ", probe.box);
+    const auto overlaps = [&](const Box<T>& box) { return interiors_intersect(box, probe.box); };
+    expect_found<T>(container, Interior{probe.box}, passing<T>(boxes, overlaps), "interior " + describe(probe.box));
     expect_shape("segment ", probe.segment);
     expect_shape("plane ", probe.plane);
     expect_shape("sphere ", probe.sphere);
@@ -223,7 +230,7 @@ void expect_plain_answers(const Container& container, const Boxes<T>& boxes, con
     expect_item_hit(container, boxes, probe.ray);
     expect_contact(container.sweep(probe.box, probe.displacement), boxes, probe, false);
     expect_contact(container.sweep(probe.box, probe.displacement, is_kept), boxes, probe, true);
-    if constexpr (std::same_as<Container, BoxTree<T>>) expect_nearest(container, boxes, probe.point);
+    expect_nearest(container, boxes, probe.point);
 }
 
 template <class Container, class T>

@@ -89,6 +89,12 @@ template <Real T>
            b.min.z < a.max.z && !a.is_empty() && !b.is_empty();
 }
 
+/// False for that of an empty box.
+template <Real T>
+[[nodiscard]] constexpr bool is_valid(const Interior<T>& interior) noexcept {
+    return is_valid(interior.box);
+}
+
 /// The same as interiors_intersect(box, interior.box).
 template <Real T, std::same_as<Interior<T>> Shape>
 [[nodiscard]] constexpr bool intersects(const Box<T>& box, const Shape& interior) noexcept {

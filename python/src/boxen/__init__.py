@@ -5,7 +5,7 @@ Every yes or no is what real arithmetic gives on the numbers as stored. Shapes a
 
 from . import _native
 from ._bounds import bounding_sphere, bounds_of, bounds_of_indexed, transformed
-from ._box import Box
+from ._box import Box, Interior
 from ._containers import BoxArray, BoxTree
 from ._functions import (
     classify,
@@ -60,6 +60,7 @@ __all__ = [
     "Grid",
     "Hit",
     "Hits",
+    "Interior",
     "Interval",
     "ItemHit",
     "Mat4",

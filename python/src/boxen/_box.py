@@ -164,6 +164,21 @@ class Box(Shape):
 BoxLike = Box | ArrayLike
 
 
+class Interior(Shape):
+    """A box as a shape that meets another box only if `interiors_intersect`, so that touching does not count."""
+
+    __slots__ = ()
+    __match_args__ = ("box",)
+
+    def __init__(self, box: BoxLike) -> None:
+        self._numbers = box_numbers(box, "box")
+
+    @property
+    def box(self) -> Box:
+        """The closed box."""
+        return Box._of(self._numbers)
+
+
 def box_numbers(box: BoxLike, name: str) -> Numbers:
     """Of a Box, or of an array that holds its min and then its max."""
     if isinstance(box, Box):

@@ -1,7 +1,9 @@
 """Many boxes."""
 
 import math
+import os
 import threading
+import weakref
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -37,6 +39,19 @@ if TYPE_CHECKING:
     from ._native import _Container, _Tree
 
 Native = TypeVar("Native", bound="_Container")
+Container = TypeVar("Container", bound="BoxContainer[Any]")
+
+_living: "weakref.WeakValueDictionary[int, BoxContainer[Any]]" = weakref.WeakValueDictionary()
+
+
+def _renew_locks() -> None:
+    """In a forked child, the threads that held them are gone."""
+    for container in _living.values():
+        container._lock = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_renew_locks)
 
 
 class BoxContainer(Pickled, Generic[Native]):
@@ -49,8 +64,16 @@ class BoxContainer(Pickled, Generic[Native]):
 
     def __init__(self, boxes: Boxes = (), dtype: DTypeLike = "float64", *, threads: int = 1) -> None:
         self._dtype = precision(dtype)
+        # For changes and snapshots. A single query holds the GIL from start to end, and needs no more.
         self._lock = threading.RLock()
         self._handle: Native = self._build(box_array(as_boxes(boxes), "boxes", self._dtype), thread_count(threads))
+        _living[id(self)] = self
+
+    @classmethod
+    def from_points(cls: type[Container], points: ArrayLike, dtype: DTypeLike = "float64", *, threads: int = 1) -> Container:
+        """A box for each of (n, 3) points, the smallest that holds it."""
+        array = real_array(points, "points", ("n", 3))
+        return cls(np.hstack((array, array)), dtype, threads=threads)
 
     @property
     def dtype(self) -> Precision:
@@ -64,16 +87,14 @@ class BoxContainer(Pickled, Generic[Native]):
 
     def size(self) -> int:
         """The number of slots, removed ones included."""
-        with self._lock:
-            return self._handle.size()
+        return self._handle.size()
 
     def __len__(self) -> int:
         return self.size()
 
     def __getitem__(self, index: int) -> Box:
         """The box in a slot; empty if it was removed."""
-        with self._lock:
-            return Box._of(self._handle.box(position(index, len(self))))
+        return Box._of(self._handle.box(position(index, len(self))))
 
     def __iter__(self) -> Iterator[Box]:
         return (Box._of(row.tolist()) for row in self.boxes.reshape(-1, 6))
@@ -83,18 +104,24 @@ class BoxContainer(Pickled, Generic[Native]):
 
     def is_removed(self, index: int) -> bool:
         """True if the slot is free for `insert`."""
-        with self._lock:
-            return self._handle.is_removed(position(index, len(self)))
+        return self._handle.is_removed(position(index, len(self)))
 
     def bounds(self) -> Box:
         """The smallest box around all."""
-        with self._lock:
-            return Box._of(self._handle.bounds())
+        return Box._of(self._handle.bounds())
 
     def memory_bytes(self) -> int:
         """The memory that the boxes and their structure take."""
+        return self._handle.memory_bytes()
+
+    def reserve(self, count: int) -> None:
+        """Makes room for that many slots, so that no change up to that size has to move them all."""
         with self._lock:
-            return self._handle.memory_bytes()
+            self._handle.reserve(natural(count, "count"))
+
+    def shrink_to_fit(self) -> None:
+        """Gives up all spare room, for which a tree is built anew. No index changes."""
+        self._replace(lambda source: source.shrunk())
 
     def insert(self, box: BoxLike) -> int:
         """Returns the new box's index: the lowest removed one, else the next. No other index ever changes."""
@@ -116,44 +143,44 @@ class BoxContainer(Pickled, Generic[Native]):
     def refit(self, boxes: Boxes) -> None:
         """Moves every box. It takes one for each slot, and removed slots stay removed."""
         array = box_array(as_boxes(boxes), "boxes", self._dtype)
-        with self._lock:
-            if len(array) != (size := len(self)):
+
+        def refitted(source: Native) -> Native:
+            if len(array) != (size := source.size()):
                 raise ValueError(f"boxes must have shape ({size}, 2, 3) or ({size}, 6), but there are {len(array)}")
-            self._to_change().refit(array)
+            return source.refitted(array)
+
+        self._replace(refitted)
 
     def find(self, shape: Shape | ArrayLike) -> Indices:
-        """The boxes that meet a point, Box, Ray, Segment, Plane, Sphere, Triangle or Frustum, ascending."""
-        with self._lock:
-            return self._handle.find(native_shape(shape)).astype(np.int64)
+        """The boxes that meet a point, Box, Interior, Ray, Segment, Plane, Sphere, Triangle or Frustum, ascending."""
+        return self._handle.find(native_shape(shape)).astype(np.int64)
 
     def count(self, shape: Shape | ArrayLike) -> int:
         """The length of `find`."""
-        with self._lock:
-            return self._handle.count(native_shape(shape))
+        return self._handle.count(native_shape(shape))
 
-    def any(self, shape: Shape | ArrayLike) -> bool:
-        """True if `find` has a box."""
-        with self._lock:
-            return self._handle.any(native_shape(shape))
+    def any(self, shape: Shape | ArrayLike, keep: Callable[[int], object] | None = None) -> bool:
+        """True if `find` has a box for which keep(index)."""
+        if keep is not None:
+            return self._snapshot().any_kept(native_shape(shape), lambda i: bool(keep(i)))
+        return self._handle.any(native_shape(shape))
 
     def mask(self, shape: Shape | ArrayLike) -> Bools:
         """`find` as one bool for each slot."""
-        with self._lock:
-            meets = np.zeros(len(self), bool)
-            meets[self.find(shape)] = True
+        handle = self._snapshot()
+        meets = np.zeros(handle.size(), bool)
+        meets[handle.find(native_shape(shape))] = True
         return meets
 
     def cull(self, frustum: Frustum) -> Indices:
         """The boxes that `may_intersect` the frustum, ascending."""
-        with self._lock:
-            return self._handle.cull(numbers_of(frustum, "frustum", Frustum)).astype(np.int64)
+        return self._handle.cull(numbers_of(frustum, "frustum", Frustum)).astype(np.int64)
 
     def first_hit(self, line: Line, keep: Callable[[int], object] | None = None) -> BoxHit | None:
         """The `entrance` with the least t, and of equals the lowest index, among the boxes for which keep(index)."""
         if keep is not None:
             return BoxHit._one_in(self._snapshot().first_kept_hit(native_line(line), lambda i: bool(keep(i))))
-        with self._lock:
-            return BoxHit._one_in(self._handle.first_hit(native_line(line)))
+        return BoxHit._one_in(self._handle.first_hit(native_line(line)))
 
     def first_hit_with(self, line: Line, test: Callable[[int, Any], float | bool | None]) -> ItemHit | None:
         """The first hit on your own primitives: test(index, line) gives t for one whose box the line meets.
@@ -171,8 +198,7 @@ class BoxContainer(Pickled, Generic[Native]):
 
     def all_hits(self, line: Line) -> list[BoxHit]:
         """Every `entrance`, by t and then index."""
-        with self._lock:
-            return BoxHit._all_in(self._handle.all_hits(native_line(line)))
+        return BoxHit._all_in(self._handle.all_hits(native_line(line)))
 
     def sweep(
         self, moving: BoxLike, displacement: ArrayLike, keep: Callable[[int], object] | None = None
@@ -181,8 +207,7 @@ class BoxContainer(Pickled, Generic[Native]):
         motion = (box_numbers(moving, "moving"), triple(displacement, "displacement"))
         if keep is not None:
             return BoxContact._one_in(self._snapshot().sweep_kept(*motion, lambda i: bool(keep(i))))
-        with self._lock:
-            return BoxContact._one_in(self._handle.sweep(*motion))
+        return BoxContact._one_in(self._handle.sweep(*motion))
 
     def first_hits(
         self,
@@ -226,6 +251,11 @@ class BoxContainer(Pickled, Generic[Native]):
         queries = box_array(as_boxes(boxes), "boxes", self._dtype)
         return self._tree(threads).find_boxes(queries, thread_count(threads))
 
+    def find_points(self, points: ArrayLike, *, threads: int = 1) -> tuple[Indices, Indices]:
+        """As `find_boxes`, for (n, 3) points. They are not rounded to the container's dtype."""
+        queries = real_array(points, "points", ("n", 3), (3,))
+        return self._tree(threads).find_points(queries, thread_count(threads))
+
     def find_spheres(self, centers: ArrayLike, radii: ArrayLike, *, threads: int = 1) -> tuple[Indices, Indices]:
         """As `find_boxes`, for (n, 3) centres and (n,) radii. Either may also be one value for all spheres."""
         centers = real_array(centers, "centers", ("n", 3), (3,), dtype=self._dtype).reshape(-1, 3)
@@ -233,27 +263,46 @@ class BoxContainer(Pickled, Generic[Native]):
         count = common_length(centers=centers, radii=radii)
         return self._tree(threads).find_spheres(count, centers, radii, thread_count(threads))
 
-    def nearest(self, points: ArrayLike, k: int = 1, *, threads: int = 1) -> tuple[Reals, Indices]:
-        """(distances, indices) of the k nearest boxes, nearest first and padded with inf and -1.
+    def nearest(self, points: ArrayLike, k: int = 1, keep: Callable[[int], object] | None = None, *, threads: int = 1) -> tuple[Reals, Indices]:
+        """(distances, indices) of the k nearest boxes for which keep(index), nearest first and padded with inf and -1.
 
-        Both have shape (n, k) for (n, 3) points, and (k,) for one point.
+        Both have shape (n, k) for (n, 3) points, and (k,) for one point. `keep` runs on this thread alone.
         """
         array = real_array(points, "points", ("n", 3), (3,), dtype=self._dtype)
         shape = (*array.shape[:-1], natural(k, "k"))
+        if keep is not None:
+            return self._nearest_kept(array, shape, keep, threads)
         distances, indices = np.empty(shape, self._dtype), np.empty(shape, np.int64)
         self._tree(threads).nearest(array, shape[-1], distances, indices, thread_count(threads))
         return distances, indices
 
     def pairs(self, other: "BoxContainer[Any] | None" = None, *, threads: int = 1) -> Indices:
         """The sorted (m, 2) pairs of boxes that intersect: i < j in this container, or i here and j in the other."""
+        return self._pairs(other, threads, interiors=False)
+
+    def interior_pairs(self, other: "BoxContainer[Any] | None" = None, *, threads: int = 1) -> Indices:
+        """Those of `pairs` for which `interiors_intersect`, so that adjacent tiles are none."""
+        return self._pairs(other, threads, interiors=True)
+
+    def _nearest_kept(
+        self, points: Reals, shape: tuple[int, ...], keep: Callable[[int], object], threads: int
+    ) -> tuple[Reals, Indices]:
+        distances, indices = np.full(shape, np.inf, self._dtype), np.full(shape, -1, np.int64)
+        tree = self._tree(threads)
+        for row in np.ndindex(shape[:-1]):
+            near, found = tree.nearest_kept(points[row].tolist(), shape[-1], lambda i: bool(keep(i)))
+            distances[row][: len(found)], indices[row][: len(found)] = near, found
+        return distances, indices
+
+    def _pairs(self, other: "BoxContainer[Any] | None", threads: int, *, interiors: bool) -> Indices:
         if other is None:
-            found = self._tree(threads).pairs(thread_count(threads))
+            found = self._tree(threads).pairs(interiors, thread_count(threads))
         elif not isinstance(other, BoxContainer):
             raise wrong_type("other", "a BoxTree or BoxArray", other)
         elif other.dtype != self._dtype:
             raise ValueError(f"other must have this container's dtype, {self._dtype}, not {other.dtype}")
         else:
-            found = self._tree(threads).pairs_with(other._tree(threads), thread_count(threads))
+            found = self._tree(threads).pairs_with(other._tree(threads), interiors, thread_count(threads))
         return found.reshape(-1, 2)
 
     def _build(self, boxes: Reals, threads: int) -> Native:
@@ -263,8 +312,22 @@ class BoxContainer(Pickled, Generic[Native]):
         """A tree of the present boxes, which no later change touches."""
         raise NotImplementedError
 
+    def _forget_tree(self) -> None:
+        """Called before each change."""
+
     def _to_change(self) -> Native:
+        self._forget_tree()
         return self._handle
+
+    def _replace(self, changed: Callable[[Native], Native]) -> None:
+        """A long change works on a copy, so that whatever stops it, Ctrl-C included, leaves the boxes as they were."""
+        with self._lock:
+            source = self._snapshot()
+            result = changed(source)
+            if not source.is_same(self._handle):
+                raise RuntimeError("a signal handler changed the container in the midst of another change")
+            self._forget_tree()
+            self._handle = result
 
     def _snapshot(self) -> Native:
         with self._lock:
@@ -318,6 +381,5 @@ class BoxArray(BoxContainer["_Container"]):
                 self._kept_tree = native_for(self._dtype).Tree.build(self.boxes, thread_count(threads))
             return self._kept_tree
 
-    def _to_change(self) -> "_Container":
+    def _forget_tree(self) -> None:
         self._kept_tree = None
-        return self._handle

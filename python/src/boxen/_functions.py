@@ -23,7 +23,7 @@ def is_valid(shape: Shape | Mat4 | ArrayLike) -> bool:
 
 
 def intersects(box: BoxLike, shape: Shape | ArrayLike) -> bool:
-    """True if the box shares a point with a point, Box, Ray, Segment, Plane, Sphere, Triangle or Frustum."""
+    """True if the box shares a point with a point, Box, Interior, Ray, Segment, Plane, Sphere, Triangle or Frustum."""
     return _native.intersects(box_numbers(box, "box"), native_shape(shape))
 
 

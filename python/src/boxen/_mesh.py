@@ -48,6 +48,15 @@ class Mesh(Pickled):
         self._vertices.flags.writeable = self._faces.flags.writeable = False
         self._native = native_for(self.dtype).Mesh.build(self._vertices, self._faces, thread_count(threads))
 
+    def refitted(self, vertices: ArrayLike, *, threads: int = 1) -> "Mesh":
+        """The same faces on moved vertices, as the constructor would give them but much sooner."""
+        moved = Mesh.__new__(Mesh)
+        moved._vertices = real_array(vertices, "vertices", (len(self._vertices), 3), dtype=self.dtype).copy()
+        moved._vertices.flags.writeable = False
+        moved._faces = self._faces
+        moved._native = self._native.refitted(moved._vertices, thread_count(threads))
+        return moved
+
     @property
     def dtype(self) -> Precision:
         """The type in which the numbers are held."""

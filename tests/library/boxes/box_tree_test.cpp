@@ -1,4 +1,4 @@
-// What only BoxTree has, and the scenes that break trees.
+// The scenes that break trees, and the work that a tree must spare.
 
 #include <algorithm>
 #include <cmath>
@@ -172,46 +172,6 @@ TYPED_TEST(BoxTreeTest, FirstHitWithLeavesFarBoxesUnasked) {
     EXPECT_LT(calls, 100);
 }
 
-TYPED_TEST(BoxTreeTest, PairsAsAPlainLoop) {
-    using T = TypeParam;
-    for_every_target_and_family<T>([](Generator<T>& generator) {
-        for (const std::size_t size : {0U, 1U, 9U, 150U}) {
-            Boxes<T> boxes = generator.boxes(size + 40);
-            const Boxes<T> others(boxes.end() - 40, boxes.end());
-            boxes.resize(size);
-            const BoxTree<T> tree(boxes);
-            const BoxTree<T> other(others);
-            EXPECT_EQ(tree.pairs(), plain_pairs(boxes));
-            EXPECT_EQ(tree.pairs(other), plain_pairs(boxes, &others));
-            EXPECT_EQ(other.pairs(tree), plain_pairs(others, &boxes));
-            EXPECT_EQ(tree.pairs(tree), plain_pairs(boxes, &boxes));
-
-            Pairs visited;
-            const auto visit = [&](Index i, Index j) { visited.emplace_back(i, j); };
-            const auto take_sorted = [&] {
-                std::sort(visited.begin(), visited.end());
-                return std::exchange(visited, {});
-            };
-            tree.for_each_pair(visit);
-            EXPECT_EQ(take_sorted(), tree.pairs());
-            tree.for_each_pair(other, visit);
-            EXPECT_EQ(take_sorted(), tree.pairs(other));
-        }
-    });
-}
-
-TYPED_TEST(BoxTreeTest, APairCallbackMayStopOrThrow) {
-    const auto boxes = lattice<TypeParam>(6, 6, 6);
-    const BoxTree tree(boxes);
-    int calls = 0;
-    tree.for_each_pair([&](Index, Index) { return ++calls < 100; });
-    tree.for_each_pair(tree, [&](Index, Index) { return ++calls < 103; });
-    EXPECT_EQ(calls, 103);
-    const auto fail = [](Index, Index) { throw std::runtime_error("from the callback"); };
-    EXPECT_TRUE(throws<std::runtime_error>([&] { tree.for_each_pair(fail); }));
-    expect_whole(tree, boxes);
-}
-
 TYPED_TEST(BoxTreeTest, BuildAndPairsDoNotDependOnThreads) {
     using T = TypeParam;
     Generator<T> generator(4, Family::random);
@@ -234,57 +194,23 @@ TYPED_TEST(BoxTreeTest, BuildAndPairsDoNotDependOnThreads) {
     }
 }
 
-template <class T>
-void expect_batches_equal_single_calls(Generator<T>& generator, std::size_t count, unsigned threads) {
-    const Boxes<T> boxes = generator.boxes(60);
-    const BoxTree<T> tree(boxes);
-    std::vector<Ray<T>> rays;
-    std::vector<Segment<T>> segments;
-    std::vector<Sphere<T>> spheres;
-    std::vector<Vec3<T>> points;
-    for (std::size_t i = 0; i < count; ++i) {
-        const Box<T>& target = boxes[i % boxes.size()];
-        rays.push_back(generator.ray(target));
-        segments.push_back(generator.segment(target));
-        spheres.push_back(generator.sphere(target));
-        points.push_back(generator.point(target));
-    }
-    std::vector<std::optional<BoxHit<T>>> ray_hits(count, BoxHit<T>{});
-    auto segment_hits = ray_hits;
-    tree.first_hits(rays, ray_hits, threads);
-    tree.first_hits(segments, segment_hits, threads);
-    const Lists<Index> found = tree.find_each(spheres, threads);
-    const Lists<Neighbor<T>> nearest = tree.nearest_each(points, 3, threads);
-    ASSERT_EQ(found.size(), count);
-    ASSERT_EQ(nearest.size(), count);
-    for (std::size_t i = 0; i < count; ++i) {
-        ASSERT_TRUE(same_bits(ray_hits[i], tree.first_hit(rays[i]))) << i;
-        ASSERT_TRUE(same_bits(segment_hits[i], tree.first_hit(segments[i]))) << i;
-        ASSERT_EQ(Indices(found[i].begin(), found[i].end()), tree.find(spheres[i])) << i;
-        ASSERT_TRUE(std::vector(nearest[i].begin(), nearest[i].end()) == tree.nearest(points[i], 3)) << i;
-    }
+TYPED_TEST(BoxTreeTest, PairsWithWhatConvertsToATree) {
+    using T = TypeParam;
+    const BoxTree tree(lattice<T>(3));
+    EXPECT_EQ(tree.pairs({cube_at<T>(3), cube_at<T>(-1)}), (Pairs{{0, 1}, {2, 0}}));
+    EXPECT_EQ(tree.pairs(std::cref(tree), 2), tree.pairs(tree));
 }
 
-TYPED_TEST(BoxTreeTest, BatchesEqualSingleCalls) {
-    for_every_target_and_family<TypeParam>([](auto& generator) {
-        for (const std::size_t count : {0U, 1U, 33U}) expect_batches_equal_single_calls(generator, count, 1);
+TYPED_TEST(BoxTreeTest, ASweepLeavesFarBoxesUnasked) {
+    using T = TypeParam;
+    const BoxTree tree(lattice<T>(2000, 3, 3));
+    on_every_target([&] {
+        int calls = 0;
+        const auto contact = tree.sweep(cube_at<T>(2001, 1, 1), {-4096, 0, 0}, [&](Index) { return ++calls > 0; });
+        ASSERT_TRUE(contact);
+        EXPECT_EQ(contact->index, 1999U * 9 + 4);
+        EXPECT_LT(calls, 10);
     });
-    Generator<TypeParam> generator(5, Family::random);
-    for (const unsigned threads : thread_counts) expect_batches_equal_single_calls(generator, 5000, threads);
-}
-
-TYPED_TEST(BoxTreeTest, TakesTheLargestKAndThreadCount) {
-    const BoxTree tree(lattice<TypeParam>(3), ~0U);
-    EXPECT_EQ(tree.nearest({0, 0, 0}, ~std::size_t{0}).size(), 3U);
-    EXPECT_EQ(tree.nearest_each({{0, 0, 0}, {1, 1, 1}}, ~std::size_t{0}, ~0U).items.size(), 6U);
-    EXPECT_EQ(tree.pairs(~0U), (Pairs{{0, 1}, {1, 2}}));
-}
-
-TEST(BoxTreeBatchTest, RefusesASpanOfTheWrongLength) {
-    const BoxTreef tree(lattice<float>(3));
-    std::vector<std::optional<BoxHit<float>>> hits(2);
-    EXPECT_TRUE(throws<std::invalid_argument>([&] { tree.first_hits(std::vector<Rayf>(3), hits); }));
-    EXPECT_TRUE(throws<std::invalid_argument>([&] { tree.first_hits(std::vector<Segmentf>(1), hits); }));
 }
 
 #ifdef __linux__

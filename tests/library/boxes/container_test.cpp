@@ -95,6 +95,34 @@ TYPED_TEST(ContainerTest, CanBeEmptiedAndFilledAgain) {
     expect_plain_answers(container, boxes, generator, 3);
 }
 
+TYPED_TEST(ContainerTest, ReserveAndShrinkToFitChangeOnlyTheMemory) {
+    using T = RealOf<TypeParam>;
+    Generator<T> generator(7, Family::random);
+    Boxes<T> boxes = scattered<T>(generator, 10'000, 0.3F);
+    TypeParam container(boxes);
+    const std::size_t built_bytes = container.memory_bytes();
+    container.reserve(40'000);
+    EXPECT_GT(container.memory_bytes(), 3 * built_bytes);
+    expect_whole(container, boxes);
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+        if (i % 100 == 0) continue;
+        container.remove(i);
+        boxes[i] = {};
+    }
+    container.shrink_to_fit();
+    EXPECT_EQ(container.memory_bytes(), TypeParam(boxes).memory_bytes());
+    EXPECT_TRUE(container.is_removed(9999));
+    for (const Index lowest_removed : {1U, 2U})
+        EXPECT_EQ(container.insert(boxes[lowest_removed] = boxes[0]), lowest_removed);
+    expect_plain_answers(container, boxes, generator, 2);
+    EXPECT_TRUE(throws<std::length_error>([&] { container.reserve(container.max_size() + 1); }));
+
+    TypeParam unused;
+    unused.shrink_to_fit();
+    unused.reserve(100);
+    expect_whole(unused, Boxes<T>{});
+}
+
 TYPED_TEST(ContainerTest, AnEmptyBoxKeepsItsSlot) {
     using T = RealOf<TypeParam>;
     TypeParam container{cube_at<T>(0), cube_at<T>(1), Box<T>{}};

@@ -1,8 +1,7 @@
 // The quality of trees and the sharpness of filters, by counts of work. A limit on nodes is about a third above their
 // count, so that a worse builder, order or error bound shows.
 
-#include <boxen/detail/long_calls.hpp>
-
+#include "library/work.hpp"
 #include "library/meshes.hpp"
 
 namespace boxen::test {
@@ -12,21 +11,6 @@ template <class T>
 class WorkTest : public testing::Test {};
 TYPED_TEST_SUITE(WorkTest, Reals);
 
-constexpr std::size_t query_count = 1000;
-
-struct Work {
-    double nodes;
-    double exact_tests;
-};
-
-/// Of one query, on average.
-Work work_of(const std::function<void(const detail::Execution&)>& batch, unsigned threads = 1) {
-    detail::WalkCounts counts;
-    batch({threads, nullptr, &counts});
-    EXPECT_GT(counts.nodes, 0U);
-    return {static_cast<double>(counts.nodes) / query_count, static_cast<double>(counts.exact_tests) / query_count};
-}
-
 /// The same for each instruction set, at most.
 void expect_work(const char* what, Work most, const std::function<void(const detail::Execution&)>& batch) {
     on_every_target([&] {
@@ -34,29 +18,6 @@ void expect_work(const char* what, Work most, const std::function<void(const det
         EXPECT_LE(work.nodes, most.nodes) << what;
         EXPECT_LE(work.exact_tests, most.exact_tests) << what;
     });
-}
-
-template <class T>
-std::vector<Ray<T>> random_rays(Generator<T>& generator, T spread) {
-    std::vector<Ray<T>> rays(query_count);
-    for (Ray<T>& ray : rays) ray = {random_vector(generator) * spread, random_vector(generator)};
-    return rays;
-}
-
-template <class T>
-auto casting(const BoxTree<T>& tree, const std::vector<Ray<T>>& rays) {
-    return [&](const detail::Execution& how) {
-        std::vector<std::optional<BoxHit<T>>> hits(rays.size());
-        detail::TreeCalls<T>::first_hits(tree, std::span(rays), hits, how);
-    };
-}
-
-template <class T>
-auto casting(const Mesh<T>& mesh, const std::vector<Ray<T>>& rays) {
-    return [&](const detail::Execution& how) {
-        std::vector<std::optional<MeshHit<T>>> hits(rays.size());
-        detail::MeshCalls<T>::first_hits(mesh, std::span(rays), hits, how);
-    };
 }
 
 bool has_packets() {
@@ -91,19 +52,6 @@ TYPED_TEST(WorkTest, ATreeVisitsFewNodesAndItsFiltersDecideNearlyAll) {
     expect_work("triangle", {91, 0.05}, finding(&Probe<T>::triangle));
     expect_work("pairs", {71, 0}, [&](const auto& how) { Calls::pairs(tree, nullptr, detail::Touching::counts, how); });
     EXPECT_EQ(work_of(finding(&Probe<T>::box), 2).nodes, work_of(finding(&Probe<T>::box)).nodes);
-}
-
-TYPED_TEST(WorkTest, ATreeStaysGoodAsItsBoxesMove) {
-    using T = TypeParam;
-    Generator<T> generator(2, Family::random);
-    Boxes<T> boxes = scattered<T>(generator, 5000, 0.3F);
-    BoxTree<T> tree(boxes);
-    const std::vector<Ray<T>> rays = random_rays<T>(generator, 4);
-    for (int frame = 0; frame < 12; ++frame) {
-        for (Index i = 0; i < boxes.size(); ++i)
-            tree.update(i, boxes[i] = boxes[i].translated(random_vector(generator) / 4));
-        EXPECT_LE(work_of(casting(tree, rays)).nodes, 1.5 * work_of(casting(BoxTree<T>(boxes), rays)).nodes) << frame;
-    }
 }
 
 TYPED_TEST(WorkTest, EqualBoxesAreNotAllVisited) {
