@@ -37,8 +37,18 @@ void bind_contents(nb::class_<Handle<Container>>& type) {
     type.def("update", [](Self& self, std::size_t index, Box<T> box) { self.to_change().update(index, box); });
     type.def("remove", [](Self& self, std::size_t index) { self.to_change().remove(index); });
     type.def("reserve", &Self::reserve);
-    type.def("is_same", [](const Self& self, const Self& other) { return &*self == &*other; });
-    type.def("shrunk", [](const Self& self) { return without_gil([&] { return self.shrunk(); }); });
+    type.def("follow", &Self::follow);
+    type.def("shrunk", [](const Self& self) {
+        return long_call(1, [&](const Execution& execution) {
+            return self.shrunk_by([&](Container& container) {
+                if constexpr (std::same_as<Container, BoxTree<T>>) {
+                    TreeCalls<T>::shrink_to_fit(container, execution);
+                } else {
+                    container.shrink_to_fit();
+                }
+            });
+        });
+    });
     type.def("refitted", [](const Self& self, const Array<const T>& array) {
         const auto boxes = items_of<const Box<T>>(array);
         return long_call(1, [&](const Execution& execution) {

@@ -40,11 +40,19 @@ public:
         return copy;
     }
 
-    /// A copy with no spare room. It needs no GIL.
-    [[nodiscard]] Handle shrunk() const {
+    /// The same for a change that gives up the reserve.
+    template <class Change>
+    [[nodiscard]] Handle shrunk_by(const Change& change) const {
         Handle copy(*container_);
-        copy.container_->shrink_to_fit();
+        change(*copy.container_);
         return copy;
+    }
+
+    /// Takes the changed copy of a handle that shared this one, unless this one has changed meanwhile.
+    bool follow(const Handle& source, const Handle& changed) noexcept {
+        if (container_ != source.container_) return false;
+        *this = changed;
+        return true;
     }
 
 private:

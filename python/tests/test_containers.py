@@ -219,6 +219,17 @@ def test_any_and_nearest_pass_over_boxes_that_are_not_kept(container):
         row.nearest((0, 0, 0), keep=lambda i: 1 / i)
 
 
+def test_an_edit_survives_a_refit_in_the_midst_of_its_arguments(container):
+    class Meddler:
+        def __index__(self):
+            row.refit(ROW[::-1])
+            return 0
+
+    row = container(ROW)
+    row.remove(Meddler())
+    assert (row.is_removed(0), row[3]) == (True, Box((0, 0, 0), (1, 1, 1)))
+
+
 def test_reserve_and_shrink_to_fit(container, held, boxes, dtype):
     held.reserve(10_000)
     held.refit(boxes)

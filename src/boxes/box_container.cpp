@@ -79,8 +79,13 @@ void BoxContainer<T, Store>::reserve(std::size_t count) {
 
 template <Real T, class Store>
 void BoxContainer<T, Store>::shrink_to_fit() {
+    shrink({});
+}
+
+template <Real T, class Store>
+void BoxContainer<T, Store>::shrink(const Execution& execution) {
     if (!state_) return;
-    state_->store.shrink_to_fit({});
+    state_->store.shrink_to_fit(execution);
     state_->removed.shrink_to(size());
 }
 

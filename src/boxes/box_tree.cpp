@@ -27,6 +27,11 @@ void TreeCalls<T>::refit(Tree& tree, std::span<const Box<T>> boxes, const Execut
 }
 
 template <Real T>
+void TreeCalls<T>::shrink_to_fit(Tree& tree, const Execution& execution) {
+    tree.shrink(execution);
+}
+
+template <Real T>
 void TreeCalls<T>::first_hits(const Tree& tree, Lines<T> lines, std::span<std::optional<BoxHit<T>>> hits,
                               const Execution& execution) {
     tree.store().first_hits(lines, hits, execution);

@@ -31,8 +31,10 @@ std::size_t Treelet<T>::memory_bytes() const noexcept {
 template <Real T>
 void DynamicBvh<T>::renew(Index root) {
     const std::size_t limit = Treelet<T>::limit_for(size());
-    if (treelet_.entries.capacity() < limit || treelet_.nodes.capacity() == 0) treelet_.reserve(limit + limit / 4);
     treelet_.clear();
+    if (std::min({treelet_.slots.capacity(), treelet_.closed.capacity(), treelet_.entries.capacity()}) < limit) {
+        treelet_.reserve(limit + limit / 4);
+    }
     if (root == 0) units_.fit(size(), [&](std::size_t i) { return get(i); });
     const double old_area = open_treelet(root, limit);
     nodes_renewed_ += treelet_.slots.size();

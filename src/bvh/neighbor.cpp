@@ -64,7 +64,7 @@ Place cheapest_neighbor(BvhView<T> bvh, const Box<T>& box, const Units<T>& units
         Branch* const first = end;
         for (unsigned lanes = node.used(); lanes != 0;) {
             const unsigned lane = take_lowest(lanes);
-            // An area that is NaN, as of an unbounded box, takes the second way.
+            // A branch that is smaller than the box is a neighbour. One whose area is NaN, being unbounded, is entered.
             if (node.is_branch(lane) && !(areas.before[lane] < own_area)) {
                 const T growth = lesser(branch.growth + (areas.after[lane] - areas.before[lane]), largest<T>);
                 if (!(growth < least)) continue;

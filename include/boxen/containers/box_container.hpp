@@ -231,6 +231,7 @@ protected:
     /// Fills a new container.
     void build(std::span<const Box<T>> boxes, const Execution& execution);
     void refit_boxes(std::span<const Box<T>> boxes, const Execution& execution);
+    void shrink(const Execution& execution);
     [[nodiscard]] const Store& store() const noexcept;
 
 private:

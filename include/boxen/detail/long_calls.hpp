@@ -14,6 +14,7 @@ struct TreeCalls {
 
     static Tree build(std::span<const Box<T>> boxes, const Execution& execution);
     static void refit(Tree& tree, std::span<const Box<T>> boxes, const Execution& execution);
+    static void shrink_to_fit(Tree& tree, const Execution& execution);
     static void first_hits(const Tree& tree, Lines<T> lines, std::span<std::optional<BoxHit<T>>> hits,
                            const Execution& execution);
     static void any_hits(const Tree& tree, Lines<T> lines, std::span<bool> hits, const Execution& execution);

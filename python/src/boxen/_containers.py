@@ -70,7 +70,9 @@ class BoxContainer(Pickled, Generic[Native]):
         _living[id(self)] = self
 
     @classmethod
-    def from_points(cls: type[Container], points: ArrayLike, dtype: DTypeLike = "float64", *, threads: int = 1) -> Container:
+    def from_points(
+        cls: type[Container], points: ArrayLike, dtype: DTypeLike = "float64", *, threads: int = 1
+    ) -> Container:
         """A box for each of (n, 3) points, the smallest that holds it."""
         array = real_array(points, "points", ("n", 3))
         return cls(np.hstack((array, array)), dtype, threads=threads)
@@ -263,7 +265,9 @@ class BoxContainer(Pickled, Generic[Native]):
         count = common_length(centers=centers, radii=radii)
         return self._tree(threads).find_spheres(count, centers, radii, thread_count(threads))
 
-    def nearest(self, points: ArrayLike, k: int = 1, keep: Callable[[int], object] | None = None, *, threads: int = 1) -> tuple[Reals, Indices]:
+    def nearest(
+        self, points: ArrayLike, k: int = 1, keep: Callable[[int], object] | None = None, *, threads: int = 1
+    ) -> tuple[Reals, Indices]:
         """(distances, indices) of the k nearest boxes for which keep(index), nearest first and padded with inf and -1.
 
         Both have shape (n, k) for (n, 3) points, and (k,) for one point. `keep` runs on this thread alone.
@@ -312,11 +316,7 @@ class BoxContainer(Pickled, Generic[Native]):
         """A tree of the present boxes, which no later change touches."""
         raise NotImplementedError
 
-    def _forget_tree(self) -> None:
-        """Called before each change."""
-
     def _to_change(self) -> Native:
-        self._forget_tree()
         return self._handle
 
     def _replace(self, changed: Callable[[Native], Native]) -> None:
@@ -324,10 +324,8 @@ class BoxContainer(Pickled, Generic[Native]):
         with self._lock:
             source = self._snapshot()
             result = changed(source)
-            if not source.is_same(self._handle):
+            if not self._to_change().follow(source, result):
                 raise RuntimeError("a signal handler changed the container in the midst of another change")
-            self._forget_tree()
-            self._handle = result
 
     def _snapshot(self) -> Native:
         with self._lock:
@@ -381,5 +379,6 @@ class BoxArray(BoxContainer["_Container"]):
                 self._kept_tree = native_for(self._dtype).Tree.build(self.boxes, thread_count(threads))
             return self._kept_tree
 
-    def _forget_tree(self) -> None:
+    def _to_change(self) -> "_Container":
         self._kept_tree = None
+        return self._handle
