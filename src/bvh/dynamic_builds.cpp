@@ -41,12 +41,13 @@ void DynamicBvh<T>::start_upkeep(Index node, const Box<T>& bounds) noexcept {
     renew_credit(node);
 }
 
-// Small subtrees wear out first. Credits vary, so that no frame gets the upkeep of all, and no level is always renewed
-// from above just before its own turn.
+// The largest subtrees that a treelet takes whole wear out first, which renews all below them too. Credits vary, so
+// that no frame gets the upkeep of all, and no level is always renewed from above just before its own turn.
 template <Real T>
 void DynamicBvh<T>::renew_credit(Index node) noexcept {
     const Index count = nodes_[node].count;
-    const float usual = static_cast<float>(count) * (count <= 128 ? 2.0F : 4.0F) + 16;
+    const std::size_t limit = Treelet<T>::limit_for(size());
+    const float usual = static_cast<float>(count) * (count <= limit && count > limit / 8 ? 1.2F : 6) + 16;
     const float credit = usual * (0.5F + scrambled_fraction(node + changes_));
     upkeep_[node].credit = static_cast<std::uint32_t>(lesser(credit, 0x1p23F)) & 0xFF'FFFF;
 }

@@ -39,9 +39,9 @@ struct Treelet {
     static constexpr Index branch_tag = Index{1} << 29;
     static_assert(most_items <= branch_tag);
 
-    /// The most entries in a tree of this many boxes. It keeps a change under a hundredth of a build, from 50,000 on.
+    /// The most entries in a tree of this many boxes. It keeps a change under a hundredth of a build, from 25,000 on.
     static constexpr std::size_t limit_for(std::size_t boxes) noexcept {
-        return std::min(boxes, std::clamp<std::size_t>(boxes / 384, 128, 2048));
+        return std::min(boxes, std::clamp<std::size_t>(boxes / 176, 128, 2048));
     }
 
     void reserve(std::size_t limit);
@@ -104,7 +104,7 @@ private:
     // dynamic_edits.cpp
     void prepare_for_change();
     void place_box(Index index, const Box<T>& box) noexcept;
-    [[nodiscard]] T push_on(Place place, const Box<T>& box) const noexcept;
+    [[nodiscard]] bool pushes_beyond(T limit, Place place, const Box<T>& box) const noexcept;
     bool move_in_place(Place place, const Box<T>& box) noexcept;
     void attach(Index index, const Box<T>& box, unsigned wear) noexcept;
     void share_new_node(Place beside, Index index, const Box<T>& box) noexcept;

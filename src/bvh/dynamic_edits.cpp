@@ -15,9 +15,8 @@ BOXEN_HOT bool all_equal(const Box<T>& a, const Box<T>& b) noexcept {
 
 template <Real T>
 BOXEN_HOT Box<T> hull(const Box<T>& a, const Box<T>& b) noexcept {
-    Item<T> both = Item<T>::from(a, 0);
-    both.merge(Item<T>::from(b, 0));
-    return both.box();
+    return {{lesser(a.min.x, b.min.x), lesser(a.min.y, b.min.y), lesser(a.min.z, b.min.z)},
+            {greater(a.max.x, b.max.x), greater(a.max.y, b.max.y), greater(a.max.z, b.max.z)}};
 }
 
 }  // namespace
@@ -52,21 +51,23 @@ void DynamicBvh<T>::place_box(Index index, const Box<T>& box) noexcept {
         detach(place);
     }
     // A tree that grows needs a new shape sooner than one whose boxes trade places.
-    if (!is_empty) attach(index, box, place == nowhere ? 4 : 1);
+    if (!is_empty) attach(index, box, place == nowhere ? 8 : 1);
 }
 
-/// How far a box would push the bounds at a place, and those above it. A box that pushes a high node blurs the border
-/// between two large subtrees, which no treelet can mend, so each level weighs ten times the one below.
+/// True if a box would push the bounds at a place, and those above it, by more than `limit`. A box that pushes a high
+/// node blurs the border between two large subtrees, which no treelet can mend. The lowest two levels weigh little,
+/// since they are soon built anew.
 template <Real T>
-T DynamicBvh<T>::push_on(Place place, const Box<T>& box) const noexcept {
-    T push = 0;
-    for (T weight = 2; place != nowhere; place = upkeep_[place / node_width].parent, weight *= 10) {
+bool DynamicBvh<T>::pushes_beyond(T limit, Place place, const Box<T>& box) const noexcept {
+    constexpr T weights[] = {1, 10, 200, 2000};
+    for (std::size_t level = 0; place != nowhere; place = upkeep_[place / node_width].parent, ++level) {
         const Box<T> bounds = box_at(place);
         const T growth = units_.size_of(hull(bounds, box)) - units_.size_of(bounds);
-        if (!(growth > 0)) break;
-        push += weight * growth;
+        if (!(growth > 0)) return false;
+        limit -= weights[std::min(level, std::size(weights) - 1)] * growth;
+        if (limit < 0) return true;
     }
-    return push;
+    return false;
 }
 
 // A box that creeps away would stretch every node above it without end. So the harder a step pushes them, the likelier
@@ -82,7 +83,7 @@ bool DynamicBvh<T>::move_in_place(Place place, const Box<T>& box) noexcept {
         const Box<T> bounds = box_at(above);
         if (!bounds_overlap(bounds, box)) return false;
         const T slight = lesser(units_.size_of(bounds), upkeep_[index].built_size) * scrambled_fraction(changes_);
-        if (push_on(above, box) > slight) return false;
+        if (pushes_beyond(slight, above, box)) return false;
         const T step = 2 * units_.size_of(hull(before, box)) - units_.size_of(before) - units_.size_of(box);
         wears = !(6 * step < slight);
     }

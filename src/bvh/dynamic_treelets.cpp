@@ -105,6 +105,7 @@ void DynamicBvh<T>::install_treelet() noexcept {
     const Nodes<T>& fresh = treelet_.nodes;
     const Place above = upkeep_[slots[0]].parent;
     while (slots.size() < fresh.size()) slots.push_back(take_node());
+    std::sort(slots.begin() + 1, slots.end());  // so that neighbours in the tree stay close in memory
     for (std::size_t i = fresh.size(); i < slots.size(); ++i) release(slots[i]);
     // Children come after their parent, so going backwards each is in its slot before it is linked.
     for (std::size_t i = fresh.size(); i-- > 0;) {

@@ -1,6 +1,7 @@
 #include "bvh/neighbor.hpp"
 
 #include "bvh/split.hpp"
+#include "simd/prefetch.hpp"
 
 // Branch and bound (Bittner, Hapala and Havran, "Fast Insertion-Based Optimization of Bounding Volume Hierarchies",
 // 2013). Going only down the branch that grows least would get lost wherever branches overlap, and widen them further.
@@ -69,6 +70,7 @@ Place cheapest_neighbor(BvhView<T> bvh, const Box<T>& box, const Units<T>& units
                 const T growth = lesser(branch.growth + (areas.after[lane] - areas.before[lane]), largest<T>);
                 if (!(growth < least)) continue;
                 *end++ = {growth, node.child[lane]};
+                prefetch(bvh.child(node, lane));
                 if (end - first > 1 && end[-2].growth < growth) std::swap(end[-2], end[-1]);
             } else if (const T cost = lesser(branch.growth + share * areas.after[lane], largest<T>); cost < least) {
                 least = cost;

@@ -5,6 +5,7 @@
 #include "bvh/build.hpp"
 #include "bvh/expected_cost.hpp"
 #include "mesh/data.hpp"
+#include "simd/prefetch.hpp"
 
 namespace boxen::detail {
 namespace {
@@ -19,21 +20,33 @@ std::vector<float> relative_sizes(std::size_t node_count, const BoundsAt& bounds
     return shares;
 }
 
+/// The items of a node fill its low lanes. The other lanes repeat the last, which spares a branch that nothing
+/// predicts.
+template <Real T>
+BOXEN_HOT void gather_triangles(const Node<T>& node, const Faces& faces, std::span<const Vec3<T>> vertices,
+                                TriangleLanes<T>& triangles) noexcept {
+    const auto last = static_cast<unsigned>(std::bit_width(node.items)) - 1;
+    for (unsigned lane = 0; lane < node_width; ++lane)
+        triangles.set(lane, faces.triangle(node.child[std::min(lane, last)], vertices));
+}
+
 /// Gives the item lanes of a node the bounds of their triangles, and empties the others. False if one is not valid.
 template <Real T>
 BOXEN_HOT bool bound_triangles(Node<T>& node, const TriangleLanes<T>& triangles) noexcept {
     T nan_if_invalid[node_width] = {};
+    T floor[node_width];  // of the lower bounds, and negated the ceiling of the upper ones
+    for (unsigned lane = 0; lane < node_width; ++lane)
+        floor[lane] = has_bit(node.items, lane) ? -endless<T>() : endless<T>();
     BOXEN_UNROLL
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const auto& [a, b, c] = triangles.rows[axis];
         BOXEN_LANEWISE
         for (unsigned lane = 0; lane < node_width; ++lane) {
-            node.boxes.rows[axis][lane] = lesser(lesser(a[lane], b[lane]), c[lane]);
-            node.boxes.rows[axis + 3][lane] = greater(greater(a[lane], b[lane]), c[lane]);
+            node.boxes.rows[axis][lane] = greater(lesser(lesser(a[lane], b[lane]), c[lane]), floor[lane]);
+            node.boxes.rows[axis + 3][lane] = lesser(greater(greater(a[lane], b[lane]), c[lane]), -floor[lane]);
             nan_if_invalid[lane] += a[lane] * 0 + b[lane] * 0 + c[lane] * 0;
         }
     }
-    for (unsigned lanes = ~unsigned{node.items} & 0xFF; lanes != 0;) node.boxes.clear(take_lowest(lanes));
     return std::accumulate(std::begin(nan_if_invalid), std::end(nan_if_invalid), T{0}) == 0;
 }
 
@@ -111,28 +124,32 @@ bool MeshData<T>::refit(std::span<const Vec3<T>> vertices, const MeshData& sourc
     }
     nodes.resize(source.nodes.size());
     triangles.resize(nodes.size());
+    Buffer<Box<T>> bounds(nodes.size());
     std::atomic<bool> are_valid = true;
     executor.for_pieces(nodes.size(), 1024, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
+            // The faces of a node are scattered in memory.
+            if (const std::size_t ahead = i + 4; ahead < nodes.size()) {
+                const Node<T>& later = source.nodes[ahead];
+                for (unsigned lanes = later.items; lanes != 0;)
+                    prefetch(faces->corners[later.child[take_lowest(lanes)]]);
+            }
             Node<T>& node = nodes[i];
             node.link_as(source.nodes[i]);
             if (node.items == 0) {
                 node.boxes.clear();
-                continue;
+            } else {
+                gather_triangles(node, *faces, vertices, triangles[i]);
+                if (!bound_triangles(node, triangles[i])) are_valid = false;
             }
-            TriangleLanes<T>& own = triangles[i] = {};
-            for (unsigned lanes = node.items; lanes != 0;) {
-                const unsigned lane = take_lowest(lanes);
-                own.set(lane, faces->triangle(node.child[lane], vertices));
-            }
-            if (!bound_triangles(node, own)) are_valid = false;
+            if (node.branches == 0) bounds[i] = node.boxes.bounds();
         }
     });
     if (!are_valid || nodes.empty()) return are_valid;
 
-    Buffer<Box<T>> bounds(nodes.size());
     const std::vector<float> sizes = relative_sizes(nodes.size(), [&](std::size_t i) {
         Node<T>& node = nodes[i];
+        if (node.branches == 0) return bounds[i];
         for (unsigned lanes = node.branches; lanes != 0;) {
             const unsigned lane = take_lowest(lanes);
             node.boxes.set(lane, bounds[node.child[lane]]);

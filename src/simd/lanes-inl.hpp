@@ -8,7 +8,6 @@
 #define BOXEN_SIMD_LANES
 #endif
 
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include "base/bits.hpp"
@@ -25,6 +24,7 @@
 /// True on the targets with eight lanes of float or more, a fused multiply-add, and vectors that a struct can hold.
 #define BOXEN_WIDE_TARGET (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && HWY_NATIVE_FMA)
 #endif
+#include "simd/prefetch.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
@@ -98,19 +98,6 @@ HWY_INLINE auto lowest_of(Tag tag, hn::Vec<Tag> values) {
     // These targets never give more than the largest number.
     constexpr bool stops_at_largest = (HWY_TARGET & (HWY_EMU128 | HWY_RVV)) != 0;
     return stops_at_largest && result == largest<T> ? endless<T>() : result;
-}
-
-template <std::size_t Count, class Object>
-HWY_INLINE void prefetch_span(const Object* objects) {
-    BOXEN_UNROLL
-    for (std::size_t offset = 0; offset < Count * sizeof(Object); offset += 64) {
-        hwy::Prefetch(reinterpret_cast<const char*>(objects) + offset);
-    }
-}
-
-template <class Object>
-HWY_INLINE void prefetch(const Object& object) {
-    prefetch_span<1>(&object);
 }
 
 }  // namespace boxen::detail::HWY_NAMESPACE
