@@ -20,26 +20,28 @@ std::vector<float> relative_sizes(std::size_t node_count, const BoundsAt& bounds
     return shares;
 }
 
-/// The items of a node fill its low lanes. The other lanes repeat the last, which spares a branch that nothing
-/// predicts.
+/// Fills a node's triangles, gives its item lanes their bounds, and empties the others. False if one is not valid.
 template <Real T>
-BOXEN_HOT void gather_triangles(const Node<T>& node, const Faces& faces, std::span<const Vec3<T>> vertices,
-                                TriangleLanes<T>& triangles) noexcept {
+BOXEN_HOT bool move_triangles(Node<T>& node, TriangleLanes<T>& triangles, const Faces& faces,
+                              std::span<const Vec3<T>> vertices) noexcept {
+    // Items fill the low lanes. The others repeat the last, which spares a branch that nothing predicts.
     const auto last = static_cast<unsigned>(std::bit_width(node.items)) - 1;
+    TriangleLanes<T> moved;
     for (unsigned lane = 0; lane < node_width; ++lane)
-        triangles.set(lane, faces.triangle(node.child[std::min(lane, last)], vertices));
-}
+        moved.set(lane, faces.triangle(node.child[std::min(lane, last)], vertices));
+    triangles = moved;
 
-/// Gives the item lanes of a node the bounds of their triangles, and empties the others. False if one is not valid.
-template <Real T>
-BOXEN_HOT bool bound_triangles(Node<T>& node, const TriangleLanes<T>& triangles) noexcept {
+    // From `7 - last` on, these raise the lower bound of each lane without an item to infinity.
+    static constexpr auto floors = [] {
+        std::array<T, 2 * node_width> row{};
+        for (unsigned i = 0; i < row.size(); ++i) row[i] = i < node_width ? -stored_infinity<T> : stored_infinity<T>;
+        return row;
+    }();
+    const T* const floor = floors.data() + (node_width - 1 - last);
     T nan_if_invalid[node_width] = {};
-    T floor[node_width];  // of the lower bounds, and negated the ceiling of the upper ones
-    for (unsigned lane = 0; lane < node_width; ++lane)
-        floor[lane] = has_bit(node.items, lane) ? -endless<T>() : endless<T>();
     BOXEN_UNROLL
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        const auto& [a, b, c] = triangles.rows[axis];
+        const auto& [a, b, c] = moved.rows[axis];
         BOXEN_LANEWISE
         for (unsigned lane = 0; lane < node_width; ++lane) {
             node.boxes.rows[axis][lane] = greater(lesser(lesser(a[lane], b[lane]), c[lane]), floor[lane]);
@@ -47,7 +49,7 @@ BOXEN_HOT bool bound_triangles(Node<T>& node, const TriangleLanes<T>& triangles)
             nan_if_invalid[lane] += a[lane] * 0 + b[lane] * 0 + c[lane] * 0;
         }
     }
-    return std::accumulate(std::begin(nan_if_invalid), std::end(nan_if_invalid), T{0}) == 0;
+    return std::reduce(std::begin(nan_if_invalid), std::end(nan_if_invalid)) == 0;
 }
 
 }  // namespace
@@ -71,26 +73,26 @@ Faces::Faces(std::span<const std::byte> bytes, std::size_t vertices) : vertex_co
 template <Real T>
 MeshData<T>::MeshData(std::span<const Vec3<T>> vertices, std::shared_ptr<const Faces> its_faces,
                       const Execution& execution)
-    : faces(std::move(its_faces)) {
+    : faces(std::move(its_faces)), spare_(std::make_shared<SpareArrays<T>>()) {
     Executor::run(execution, [&](Executor executor) { build(vertices, executor); });
     view = {BvhView<T>(nodes), triangles.data()};
 }
 
 template <Real T>
 MeshData<T>::MeshData(std::span<const Vec3<T>> vertices, const MeshData& source, const Execution& execution)
-    : faces(source.faces) {
+    : faces(source.faces), spare_(source.spare_) {
     require_length("refitted", faces ? faces->vertex_count : 0, "vertices", vertices.size());
     if (!faces) return;
     Executor::run(execution, [&](Executor executor) {
         if (!refit(vertices, source, executor)) build(vertices, executor);
     });
+    is_refitted_ = true;
     view = {BvhView<T>(nodes), triangles.data()};
 }
 
 template <Real T>
 void MeshData<T>::build(std::span<const Vec3<T>> vertices, Executor executor) {
-    nodes = Nodes<T>();
-    triangles = Buffer<TriangleLanes<T>>();
+    drop_arrays();
     invalid.clear();
     {
         const auto bounds_at = [&](std::size_t i) { return bounds_of(faces->triangle(i, vertices)); };
@@ -122,42 +124,48 @@ bool MeshData<T>::refit(std::span<const Vec3<T>> vertices, const MeshData& sourc
         triangle = faces->triangle(index, vertices);
         if (is_valid(triangle)) return false;
     }
+    spare_->lend(*this);
+    if (nodes.size() != source.nodes.size()) drop_arrays();
     nodes.resize(source.nodes.size());
     triangles.resize(nodes.size());
-    Buffer<Box<T>> bounds(nodes.size());
+    // So that the passes after the first need not fetch the leaves again.
+    struct Summary {
+        Box<T> bounds;
+        Index count;
+        bool is_leaf;
+    };
+    Buffer<Summary> summaries(nodes.size());
     std::atomic<bool> are_valid = true;
     executor.for_pieces(nodes.size(), 1024, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             // The faces of a node are scattered in memory.
             if (const std::size_t ahead = i + 4; ahead < nodes.size()) {
-                const Node<T>& later = source.nodes[ahead];
-                for (unsigned lanes = later.items; lanes != 0;)
-                    prefetch(faces->corners[later.child[take_lowest(lanes)]]);
+                // Every child is below the number of faces, be it a face, a node or unused.
+                for (const Index child : source.nodes[ahead].child) prefetch(faces->corners[child]);
             }
             Node<T>& node = nodes[i];
             node.link_as(source.nodes[i]);
             if (node.items == 0) {
                 node.boxes.clear();
-            } else {
-                gather_triangles(node, *faces, vertices, triangles[i]);
-                if (!bound_triangles(node, triangles[i])) are_valid = false;
+            } else if (!move_triangles(node, triangles[i], *faces, vertices)) {
+                are_valid = false;
             }
-            if (node.branches == 0) bounds[i] = node.boxes.bounds();
+            summaries[i] = {node.boxes.bounds(), node.count, node.branches == 0};
         }
     });
     if (!are_valid || nodes.empty()) return are_valid;
 
     const std::vector<float> sizes = relative_sizes(nodes.size(), [&](std::size_t i) {
         Node<T>& node = nodes[i];
-        if (node.branches == 0) return bounds[i];
+        if (summaries[i].is_leaf) return summaries[i].bounds;
         for (unsigned lanes = node.branches; lanes != 0;) {
             const unsigned lane = take_lowest(lanes);
-            node.boxes.set(lane, bounds[node.child[lane]]);
+            node.boxes.set(lane, summaries[node.child[lane]].bounds);
         }
-        return bounds[i] = node.boxes.bounds();
+        return summaries[i].bounds = node.boxes.bounds();
     });
     ExpectedCost cost(nodes[0].count);
-    for (std::size_t i = 0; i < nodes.size(); ++i) cost.add_node(nodes[i].count, layout->built_sizes[i], sizes[i]);
+    for (std::size_t i = 0; i < nodes.size(); ++i) cost.add_node(summaries[i].count, layout->built_sizes[i], sizes[i]);
     // A mere turn can double the cost of any tree, and a build takes as long as thirty refits.
     return cost.stays_within(4);
 }

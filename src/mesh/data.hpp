@@ -31,9 +31,37 @@ struct Layout {
 };
 
 template <Real T>
-struct MeshData {
+struct MeshArrays {
     Nodes<T> nodes;
-    Buffer<TriangleLanes<T>> triangles;                  // of each node; unset for one without items
+    Buffer<TriangleLanes<T>> triangles;  // of each node; unset for one without items
+};
+
+/// The arrays of the last refitted mesh to be dropped, kept for the next one of the same faces. Getting fresh pages
+/// from the system takes as long as the refit itself.
+template <Real T>
+class SpareArrays {
+public:
+    /// Takes them, unless it has some or another thread is here.
+    void offer(MeshArrays<T>& arrays) noexcept { swap_if(arrays, true); }
+    /// Gives those that it has, likewise.
+    void lend(MeshArrays<T>& empty) noexcept { swap_if(empty, false); }
+
+private:
+    void swap_if(MeshArrays<T>& arrays, bool must_be_empty) noexcept {
+        if (is_busy_.test_and_set(std::memory_order_acquire)) return;
+        if (spare_.nodes.empty() == must_be_empty) std::swap(spare_, arrays);
+        is_busy_.clear(std::memory_order_release);
+    }
+
+    std::atomic_flag is_busy_;
+    MeshArrays<T> spare_;
+};
+
+template <Real T>
+struct MeshData : MeshArrays<T> {
+    using MeshArrays<T>::nodes;
+    using MeshArrays<T>::triangles;
+
     std::vector<std::pair<Index, Triangle<T>>> invalid;  // by index
     std::shared_ptr<const Faces> faces;                  // both null in a new mesh
     std::shared_ptr<const Layout> layout;
@@ -45,13 +73,21 @@ struct MeshData {
     /// The faces of `source` on other vertices, in its tree if that stays fast.
     MeshData(std::span<const Vec3<T>> vertices, const MeshData& source, const Execution& execution);
 
+    ~MeshData() {
+        if (is_refitted_) spare_->offer(*this);
+    }
+
     [[nodiscard]] std::size_t size() const noexcept { return faces ? faces->corners.size() : 0; }
     [[nodiscard]] std::size_t memory_bytes() const noexcept;
     [[nodiscard]] Triangle<T> triangle(Index index) const noexcept;
 
 private:
+    void drop_arrays() noexcept { static_cast<MeshArrays<T>&>(*this) = MeshArrays<T>(); }
     void build(std::span<const Vec3<T>> vertices, Executor executor);
     [[nodiscard]] bool refit(std::span<const Vec3<T>> vertices, const MeshData& source, Executor executor);
+
+    std::shared_ptr<SpareArrays<T>> spare_;  // shared like the faces
+    bool is_refitted_ = false;
 };
 
 }  // namespace boxen::detail
