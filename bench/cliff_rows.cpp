@@ -10,8 +10,8 @@
 namespace boxen::bench {
 namespace {
 
-constexpr std::size_t query_count = 1 << 14;
-constexpr Boxf unit_cube{{0, 0, 0}, {1, 1, 1}};
+constexpr std::size_t cliff_query_count = 1 << 14;
+constexpr Boxf rod_space{{0, 0, 0}, {1, 1, 1}};
 
 template <class T>
 void add_cliff_row(const std::string& name, std::size_t count, const std::array<const char*, 2>& sides, double factor,
@@ -28,7 +28,7 @@ void add_cluster_row(std::size_t count) {
         const Boxes swapped = cluster_boxes(count, 2);
         BoxTree<T> tree(is_refitted ? cluster_boxes(count, 1) : swapped);
         if (is_refitted) tree.refit(swapped);
-        return index_sums(std::move(tree), boxes_like(swapped, query_count));
+        return index_sums(std::move(tree), boxes_like(swapped, cliff_query_count));
     });
 }
 
@@ -39,7 +39,7 @@ void add_sweep_row(std::size_t count) {
         const auto side = static_cast<float>(std::round(std::cbrt(count)));
         const Boxf starts{{-1.5F, 0, 0}, {-1.5F, side / 2, side / 2}};
         const Vec3<T> move = Vec3<T>{1, 0.25, 0.125} * (is_long ? 128 : 1);
-        return answer_each(in_type<T>(random_points(starts, query_count)),
+        return answer_each(in_type<T>(random_points(starts, cliff_query_count)),
                            [tree = BoxTree<T>(lattice_boxes(static_cast<int>(side))), move](const Vec3<T>& corner) {
                                return tree.sweep({corner, corner + Vec3<T>{1, 1, 1}}, move).value().index;
                            });
@@ -58,7 +58,7 @@ std::vector<BoxTree<T>> rod_trees(std::size_t count, bool is_one) {
 template <class T>
 void add_rod_rows(std::size_t count) {
     add_cliff_row<T>("rods/point", count, {"one tree", "three trees"}, 3, [=](bool is_one) {
-        return answer_each(in_type<T>(random_points(unit_cube, query_count)),
+        return answer_each(in_type<T>(random_points(rod_space, cliff_query_count)),
                            [trees = rod_trees<T>(count, is_one)](const Vec3<T>& point) {
                                std::size_t total = 0;
                                for (const BoxTree<T>& tree : trees) total += tree.count(point);
@@ -66,7 +66,7 @@ void add_rod_rows(std::size_t count) {
                            });
     });
     add_cliff_row<T>("rods/first_hit", count, {"one tree", "three trees"}, 3, [=](bool is_one) {
-        return answer_each(in_type<T>(random_rays(unit_cube, query_count)),
+        return answer_each(in_type<T>(random_rays(rod_space, cliff_query_count)),
                            [trees = rod_trees<T>(count, is_one)](const Ray<T>& ray) {
                                std::optional<BoxHit<T>> first;
                                for (const BoxTree<T>& tree : trees) {
@@ -89,7 +89,8 @@ template <class T>
 void add_unit_rows(std::size_t count) {
     const auto tree_of = [=](bool is_scaled) { return BoxTree<T>(in_odd_units(random_boxes(count), is_scaled)); };
     add_cliff_row<T>("odd units/box", count, {"z times 2^30", "unscaled"}, 3, [=](bool is_scaled) {
-        return index_sums(tree_of(is_scaled), in_odd_units(boxes_like(random_boxes(count), query_count), is_scaled));
+        return index_sums(tree_of(is_scaled),
+                          in_odd_units(boxes_like(random_boxes(count), cliff_query_count), is_scaled));
     });
     add_cliff_row<T>(
         "odd units/pairs", count, {"z times 2^30", "unscaled"}, 3,

@@ -100,11 +100,31 @@ void add_voxel_rows(unsigned resolution) {
                 {{"boxen", [=] { return voxelize_peak(resolution, Fill::solid); }}});
 }
 
+// A grid of 16 x 16 x 16 cells on a small part of the large mesh.
+void add_tile_row() {
+    const auto work = [](bool is_whole) {
+        return [=] {
+            Meshf mesh = boxen_mesh("large", 0);
+            const Gridf grid(Boxf::from_center_size(mesh.triangle(0).a, mesh.bounds().mean_size() / 8), {16, 16, 16});
+            if (!is_whole) {
+                std::vector<peers::Face> faces;
+                for (const Index face : mesh.find(grid.box())) faces.push_back(mesh_named("large").faces[face]);
+                mesh = Meshf(mesh_named("large").vertices, faces);
+            }
+            return Work{1, 1, [=](double* answers) { *answers = static_cast<double>(voxelize(mesh, grid).count()); }};
+        };
+    };
+    add_row(
+        "cliff/voxelize a tile", "tile",
+        {{"boxen, whole mesh", work(true)}, {"boxen, its triangles alone", work(false), at_most_times_the_cost(2)}});
+}
+
 }  // namespace
 
 void add_mesh_rows() {
     for (const char* data : {"bunny", "engine"}) add_build_rows(data);
     for (const char* data : {"bunny", "engine", "large"}) add_refit_row(data);
+    add_tile_row();
     add_voxel_rows(256);
     add_voxel_rows(1024);
     add_thread_row("voxelize/256", "solid bunny",

@@ -27,6 +27,7 @@ add_library(boxen
     mesh/ray_kernels.cpp
     mesh/ray_triangle.cpp
     mesh/shape_kernels.cpp
+    voxels/enclosed.cpp
     voxels/grid.cpp
     voxels/voxelize.cpp
     voxels/voxels.cpp)

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
-#include "boxen/core/box.hpp"
+#include "boxen/containers/query.hpp"
 
 namespace boxen {
 
@@ -25,7 +26,8 @@ public:
 
     /// Cubic cells from box.min on that cover the box, `count` of them along its longest axis.
     [[nodiscard]] static Grid from_resolution(const Box<T>& box, std::size_t count);
-    /// Cubic cells from box.min on, as few as cover the box. The size must be positive and finite.
+    /// Cubic cells from box.min on, as few as cover the box. The size must be positive and finite. Here and above, an
+    /// edge that is a whole number of cells but for the rounding of the inputs gets that number.
     [[nodiscard]] static Grid from_cell_size(const Box<T>& box, T size);
 
     [[nodiscard]] BOXEN_INLINE const Box<T>& box() const noexcept { return box_; }
@@ -35,6 +37,20 @@ public:
     /// Throws std::out_of_range for a cell that the grid lacks.
     [[nodiscard]] Box<T> cell(std::size_t i, std::size_t j, std::size_t k) const;
 
+    /// Of the cells that hold the point, the highest on each axis. The point is not rounded to T.
+    template <Real U = T>
+    [[nodiscard]] BOXEN_INLINE std::optional<std::array<std::size_t, 3>> locate(const Vec3<U>& point) const noexcept {
+        return cell_at(Vec3d::from(point));
+    }
+
+    /// Calls f(i, j, k) for each cell that a ray or segment intersects, by the t of its entrance and then by index.
+    /// f may return false to stop.
+    template <std::invocable<std::size_t, std::size_t, std::size_t> F>
+    BOXEN_INLINE void for_each_cell(const detail::LineQuery<T>& line, F&& f) const {
+        visit_cells(line.line,
+                    [&](std::size_t i, std::size_t j, std::size_t k) { return detail::goes_on(f, i, j, k); });
+    }
+
     BOXEN_INLINE bool operator==(const Grid&) const = default;
 
 private:
@@ -42,6 +58,10 @@ private:
         if (count < 0) detail::fail<std::invalid_argument>("boxen: a grid cannot have a negative count");
         return static_cast<std::size_t>(count);
     }
+
+    [[nodiscard]] std::optional<std::array<std::size_t, 3>> cell_at(const Vec3d& point) const noexcept;
+    void visit_cells(const detail::Line<T>& line,
+                     detail::FunctionRef<bool(std::size_t, std::size_t, std::size_t)> f) const;
 
     Box<T> box_;
     std::array<std::size_t, 3> counts_;

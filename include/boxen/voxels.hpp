@@ -14,8 +14,9 @@ struct VoxelCalls;
 }
 
 /// `surface` marks each cell that a triangle intersects, so both cells where a face lies on their wall. `solid` also
-/// marks the cells inside the mesh.
-enum class Fill { surface, solid };
+/// marks the cells inside a closed mesh. `enclosed` takes any mesh, and also marks the cells that cannot be reached
+/// from outside the grid through the faces of unmarked cells.
+enum class Fill { surface, solid, enclosed };
 
 /// One bit for each cell of a grid. It does not depend on the grid's number type.
 class Voxels {
@@ -29,6 +30,8 @@ public:
     [[nodiscard]] std::array<std::size_t, 3> counts() const noexcept;
     /// Throws std::out_of_range for a cell that the grid lacks.
     [[nodiscard]] bool operator()(std::size_t i, std::size_t j, std::size_t k) const;
+    /// Marks or clears a cell, with the same check. Copies are not changed.
+    void set(std::size_t i, std::size_t j, std::size_t k, bool on = true);
     /// The number of marked cells.
     [[nodiscard]] std::size_t count() const noexcept;
     /// Cell (i, j, k) is bit n % 64 of word n / 64, where n = (i * ny + j) * nz + k. Spare bits are 0.
@@ -40,11 +43,11 @@ private:
     friend detail::VoxelCalls<float>;
     friend detail::VoxelCalls<double>;
 
-    BOXEN_INLINE Voxels(std::shared_ptr<const std::uint64_t[]> bits, const std::array<std::size_t, 3>& cells) noexcept
+    BOXEN_INLINE Voxels(std::shared_ptr<std::uint64_t[]> bits, const std::array<std::size_t, 3>& cells) noexcept
         : counts_(cells), words_(std::move(bits)) {}
 
     std::array<std::size_t, 3> counts_{};
-    std::shared_ptr<const std::uint64_t[]> words_;
+    std::shared_ptr<std::uint64_t[]> words_;  // shared by copies until one is changed
 };
 
 /// Marks the cells of the grid that the mesh fills. Exact. Throws std::invalid_argument for a solid fill of a mesh that
@@ -52,4 +55,24 @@ private:
 [[nodiscard]] Voxels voxelize(const Meshf& mesh, const Gridf& grid, Fill fill = Fill::surface, unsigned threads = 1);
 [[nodiscard]] Voxels voxelize(const Meshd& mesh, const Gridd& grid, Fill fill = Fill::surface, unsigned threads = 1);
 
+namespace detail {
+
+using PointAt = FunctionRef<Vec3d(std::size_t)>;
+
+Voxels voxelize_points(std::size_t count, PointAt point_at, const Gridf& grid);
+Voxels voxelize_points(std::size_t count, PointAt point_at, const Gridd& grid);
+
+}  // namespace detail
+
+inline namespace BOXEN_ABI {
+
+/// Marks for each point the one cell that Grid::locate gives, if any.
+template <Real T, detail::PointsWithin<double> Points>
+[[nodiscard]] Voxels voxelize(Points&& points, const Grid<T>& grid) {
+    const auto all = detail::gather_points<detail::RealOfRange<Points>>(points);
+    return detail::voxelize_points(
+        all.size(), [&](std::size_t i) { return Vec3d::from(all[i]); }, grid);
+}
+
+}  // namespace BOXEN_ABI
 }  // namespace boxen

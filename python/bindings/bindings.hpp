@@ -18,5 +18,6 @@ void bind_scalar_functions(nb::module_& module);
 void bind_bounds(nb::module_& module);
 void bind_containers(nb::module_& module);
 void bind_meshes(nb::module_& module);
+void bind_voxels(nb::module_& module);
 
 }  // namespace boxen::python

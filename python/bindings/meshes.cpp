@@ -5,13 +5,6 @@
 namespace boxen::python {
 namespace {
 
-using Counts = std::array<std::size_t, 3>;
-
-template <Real T>
-Numbers row_of(const Grid<T>& grid) {
-    return Row::of(grid.box(), grid.counts());
-}
-
 /// The Python side passes a callable that takes a hit's numbers and returns a bool.
 auto hits_kept_by(nb::handle keep) {
     return [keep](const auto& hit) { return keep(Row::of(hit)).is(nb::handle(Py_True)); };
@@ -44,7 +37,7 @@ void bind_rays(nb::class_<Mesh<T>>& type) {
 }
 
 template <Real T>
-void bind_mesh(nb::module_& module) {
+void bind_mesh(const nb::module_& module) {
     using Self = const Mesh<T>&;
     using Calls = detail::MeshCalls<T>;
     nb::class_<Mesh<T>> type(module, "Mesh");
@@ -73,41 +66,13 @@ void bind_mesh(nb::module_& module) {
             Calls::contains_each(mesh, items_of<const Vec3<T>>(points), items_of<bool>(inside), execution);
         });
     });
-    type.def("voxelize", [](Self mesh, Box<T> box, const Counts& counts, bool solid, unsigned threads) {
-        return to_array<std::uint64_t>(long_call(threads, [&](const Execution& execution) {
-            const Grid<T> grid(box, counts);
-            const Voxels voxels =
-                detail::VoxelCalls<T>::voxelize(mesh, grid, solid ? Fill::solid : Fill::surface, execution);
-            return std::vector<std::uint64_t>(voxels.words().begin(), voxels.words().end());
-        }));
-    });
-}
-
-/// A grid crosses as its box and counts.
-template <Real T>
-void bind_grid(nb::module_& module) {
-    module.def("grid", [](Box<T> box, const Counts& n) { return row_of(Grid<T>(box, n)); });
-    module.def("grid_from_resolution",
-               [](Box<T> box, std::size_t count) { return row_of(Grid<T>::from_resolution(box, count)); });
-    module.def("grid_from_cell_size",
-               [](Box<T> box, double size) { return row_of(Grid<T>::from_cell_size(box, static_cast<T>(size))); });
-    module.def("cell_size", [](Box<T> box, const Counts& n) { return Row::of(Grid<T>(box, n).cell_size()); });
-    module.def("cell", [](Box<T> box, const Counts& n, const Counts& at) {
-        return Row::of(Grid<T>(box, n).cell(at[0], at[1], at[2]));
-    });
-}
-
-template <Real T>
-void bind_meshes_in(nb::module_ module) {
-    bind_mesh<T>(module);
-    bind_grid<T>(module);
 }
 
 }  // namespace
 
 void bind_meshes(nb::module_& module) {
-    bind_meshes_in<float>(module.def_submodule("float32"));
-    bind_meshes_in<double>(module.def_submodule("float64"));
+    bind_mesh<float>(module.def_submodule("float32"));
+    bind_mesh<double>(module.def_submodule("float64"));
 }
 
 }  // namespace boxen::python

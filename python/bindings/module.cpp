@@ -13,4 +13,5 @@ NB_MODULE(_native, module) {
     boxen::python::bind_bounds(module);
     boxen::python::bind_containers(module);
     boxen::python::bind_meshes(module);
+    boxen::python::bind_voxels(module);
 }

@@ -99,15 +99,17 @@ void DynamicBvh<T>::shrink_to_fit(const Execution& execution) {
         size(), [&](std::size_t i) { return get(i); }, execution);
 }
 
-#define BOXEN_INSTANTIATE(T)                                                                        \
-    template DynamicBvh<T>::DynamicBvh(std::span<const Box<T>>, const Execution&);                  \
-    template void DynamicBvh<T>::start_upkeep(Index, const Box<T>&) noexcept;                       \
-    template void DynamicBvh<T>::renew_credit(Index) noexcept;                                      \
-    template void DynamicBvh<T>::refit(std::span<const Box<T>>, const IndexSet&, const Execution&); \
-    template void DynamicBvh<T>::reserve(std::size_t);                                              \
-    template void DynamicBvh<T>::shrink_to_fit(const Execution&);
-BOXEN_INSTANTIATE(float)
-BOXEN_INSTANTIATE(double)
-#undef BOXEN_INSTANTIATE
+template DynamicBvh<float>::DynamicBvh(std::span<const Box<float>>, const Execution&);
+template DynamicBvh<double>::DynamicBvh(std::span<const Box<double>>, const Execution&);
+template void DynamicBvh<float>::start_upkeep(Index, const Box<float>&) noexcept;
+template void DynamicBvh<double>::start_upkeep(Index, const Box<double>&) noexcept;
+template void DynamicBvh<float>::renew_credit(Index) noexcept;
+template void DynamicBvh<double>::renew_credit(Index) noexcept;
+template void DynamicBvh<float>::refit(std::span<const Box<float>>, const IndexSet&, const Execution&);
+template void DynamicBvh<double>::refit(std::span<const Box<double>>, const IndexSet&, const Execution&);
+template void DynamicBvh<float>::reserve(std::size_t);
+template void DynamicBvh<double>::reserve(std::size_t);
+template void DynamicBvh<float>::shrink_to_fit(const Execution&);
+template void DynamicBvh<double>::shrink_to_fit(const Execution&);
 
 }  // namespace boxen::detail

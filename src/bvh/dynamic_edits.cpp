@@ -14,7 +14,7 @@ BOXEN_HOT bool all_equal(const Box<T>& a, const Box<T>& b) noexcept {
 }
 
 template <Real T>
-BOXEN_HOT Box<T> hull(const Box<T>& a, const Box<T>& b) noexcept {
+BOXEN_HOT Box<T> around_both(const Box<T>& a, const Box<T>& b) noexcept {
     return {{lesser(a.min.x, b.min.x), lesser(a.min.y, b.min.y), lesser(a.min.z, b.min.z)},
             {greater(a.max.x, b.max.x), greater(a.max.y, b.max.y), greater(a.max.z, b.max.z)}};
 }
@@ -62,7 +62,7 @@ bool DynamicBvh<T>::pushes_beyond(T limit, Place place, const Box<T>& box) const
     constexpr T weights[] = {1, 10, 200, 2000};
     for (std::size_t level = 0; place != nowhere; place = upkeep_[place / node_width].parent, ++level) {
         const Box<T> bounds = box_at(place);
-        const T growth = units_.size_of(hull(bounds, box)) - units_.size_of(bounds);
+        const T growth = units_.size_of(around_both(bounds, box)) - units_.size_of(bounds);
         if (!(growth > 0)) return false;
         limit -= weights[std::min(level, std::size(weights) - 1)] * growth;
         if (limit < 0) return true;
@@ -84,7 +84,7 @@ bool DynamicBvh<T>::move_in_place(Place place, const Box<T>& box) noexcept {
         if (!bounds_overlap(bounds, box)) return false;
         const T slight = lesser(units_.size_of(bounds), upkeep_[index].built_size) * scrambled_fraction(changes_);
         if (pushes_beyond(slight, above, box)) return false;
-        const T step = 2 * units_.size_of(hull(before, box)) - units_.size_of(before) - units_.size_of(box);
+        const T step = 2 * units_.size_of(around_both(before, box)) - units_.size_of(before) - units_.size_of(box);
         wears = !(6 * step < slight);
     }
     nodes_[index].boxes.set(place % node_width, box);
@@ -127,14 +127,14 @@ void DynamicBvh<T>::share_new_node(Place beside, Index index, const Box<T>& box)
     const Index fresh = take_node();
     Node<T>& full = nodes_[beside / node_width];
     Node<T>& shared = nodes_[fresh];
-    const double most_area = 0.45 * units_.area_of(hull(full.boxes.bounds(), box));
+    const double most_area = 0.45 * units_.area_of(around_both(full.boxes.bounds(), box));
     Box<T> bounds = box;
     unsigned filled = 0;
     const auto take = [&](const Box<T>& own, Index target, bool is_branch) {
         put(place_of(fresh, filled++), own, target, is_branch);
         shared.lowest = std::min(shared.lowest, is_branch ? nodes_[target].lowest : target);
         shared.count += is_branch ? nodes_[target].count : 1;
-        bounds = hull(bounds, own);
+        bounds = around_both(bounds, own);
     };
     take(box, index, false);
     for (unsigned lane = beside % node_width; lane < node_width;) {
@@ -144,7 +144,7 @@ void DynamicBvh<T>::share_new_node(Place beside, Index index, const Box<T>& box)
         double least = most_area;
         for (unsigned lanes = filled < 5 ? full.items : 0U; lanes != 0;) {
             const unsigned other = take_lowest(lanes);
-            const double area = units_.area_of(hull(bounds, full.boxes.get(other)));
+            const double area = units_.area_of(around_both(bounds, full.boxes.get(other)));
             if (area < least) lane = other;
             least = lesser(area, least);
         }

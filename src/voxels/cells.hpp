@@ -12,6 +12,37 @@ std::size_t checked_cell_count(const Counts& counts);
 /// Throws std::out_of_range unless the cell exists.
 void require_cell(const Counts& counts, const Counts& cell);
 
+/// The cells from `begin` up to `end` on one axis.
+struct Run {
+    std::size_t begin;
+    std::size_t end;
+
+    [[nodiscard]] std::size_t size() const noexcept { return end - begin; }
+};
+
+using CellBlock = std::array<Run, 3>;
+
+/// The first of the run for which a predicate that is true up to some point is false.
+template <class Predicate>
+BOXEN_HOT std::size_t first_not(Run run, const Predicate& holds) {
+    while (run.begin < run.end) {
+        const std::size_t middle = run.begin + run.size() / 2;
+        holds(middle) ? run.begin = middle + 1 : run.end = middle;
+    }
+    return run.begin;
+}
+
+/// The axis with the most cells.
+inline std::size_t longest_axis(const CellBlock& block) noexcept {
+    const std::size_t longest = block[1].size() > block[0].size() ? 1 : 0;
+    return block[2].size() > block[longest].size() ? 2 : longest;
+}
+
+/// The bit of a cell among those of Voxels::words().
+inline std::size_t number_of(const Counts& counts, std::size_t i, std::size_t j, std::size_t k) noexcept {
+    return (i * counts[1] + j) * counts[2] + k;
+}
+
 /// Wall i of those that cut [low, high] into `count` parts. It never falls as i grows, and the outer walls are exact.
 template <Real T>
 T wall(T low, T high, std::size_t count, std::size_t i) noexcept {

@@ -1,5 +1,7 @@
 #include "boxen/grid.hpp"
 
+#include <queue>
+
 #include "base/errors.hpp"
 #include "voxels/cells.hpp"
 
@@ -21,9 +23,19 @@ void require_finite(const Box<T>& box) {
     if (!box.is_bounded()) refuse<std::invalid_argument>("a grid cannot cover an unbounded box");
 }
 
-/// As few cubes as cover the box, where `cells` of them span to - from. Counts are exact; ends are rounded up.
+/// Twice the most by which rounding can have moved a number to x. A zero is taken to be meant.
 template <Real T>
-Grid<T> cover(const Box<T>& box, double to, double from, double cells) {
+double spacing_at(T x) noexcept {
+    const T size = lesser(absolute(x), step(largest<T>, false));
+    return x == 0 ? 0 : double{step(size, true) - size};
+}
+
+/// As few cubes as cover the box, where `cells` of them fill the span. Ends are rounded up. A last cell is left out if
+/// less than half of it is needed, and only because of how the inputs were rounded.
+template <Real T>
+Grid<T> cover(const Box<T>& box, T end_of_span, T start_of_span, double cells) {
+    const double to = end_of_span;
+    const double from = start_of_span;
     Box<T> covered = box;
     Counts counts{};
     const AsExact n;
@@ -35,6 +47,10 @@ Grid<T> cover(const Box<T>& box, double to, double from, double cells) {
         if (estimate > static_cast<double>(Grid<T>::max_count + 1)) refuse_as_too_large("a grid with cells this small");
         double count = greater(::floor(estimate), 1.0);
         while (!covers(count)) ++count;
+        const auto twice_short = n(2.0) * (needed - n(count - 1) * n(to, from));
+        const auto twice_rounding = n(cells) * n(spacing_at(box.max[axis]), -spacing_at(box.min[axis])) +
+                                    n(count - 1) * n(spacing_at(end_of_span), -spacing_at(start_of_span));
+        if (count > 1 && (twice_short - twice_rounding).sign() < 0 && (twice_short - n(to, from)).sign() < 0) --count;
         counts[axis] = static_cast<std::size_t>(count);
 
         const auto end = n(low) * n(cells) + n(count) * n(to, from);
@@ -87,7 +103,7 @@ Grid<T> Grid<T>::from_cell_size(const Box<T>& box, T size) {
     if (!(size > 0) || !detail::is_finite(size)) {
         detail::refuse<std::invalid_argument>("a cell size must be positive and finite");
     }
-    return detail::cover(box, size, 0, 1);
+    return detail::cover(box, size, T{0}, 1);
 }
 
 template <Real T>
@@ -110,6 +126,66 @@ Box<T> Grid<T>::cell(std::size_t i, std::size_t j, std::size_t k) const {
         box.max[axis] = detail::wall(box_.min[axis], box_.max[axis], counts_[axis], cell[axis] + 1);
     }
     return box;
+}
+
+template <Real T>
+std::optional<detail::Counts> Grid<T>::cell_at(const Vec3d& point) const noexcept {
+    if (!contains(box_, point)) return std::nullopt;
+    detail::Counts cell{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const T low = box_.min[axis];
+        const T high = box_.max[axis];
+        const std::size_t count = counts_[axis];
+        const auto ends_before = [&](std::size_t i) {
+            return i + 1 < count && double{detail::wall(low, high, count, i + 1)} <= point[axis];
+        };
+        // The quotient is nearly always right, and the walls say if it is.
+        const double share = (point[axis] - double{low}) / (double{high} - double{low});
+        const std::size_t guess =
+            share < 1 ? std::min(static_cast<std::size_t>(share * static_cast<double>(count)), count - 1) : count - 1;
+        const bool is_right = !ends_before(guess) && (guess == 0 || ends_before(guess - 1));
+        cell[axis] = is_right ? guess : detail::first_not({0, count}, ends_before);
+    }
+    return cell;
+}
+
+// Blocks of cells that the line meets are halved, earliest first. No cell reports an earlier entrance than a block that
+// holds it, nor has a lower number, so single cells come up in order.
+template <Real T>
+void Grid<T>::visit_cells(const detail::Line<T>& line,
+                          detail::FunctionRef<bool(std::size_t, std::size_t, std::size_t)> f) const {
+    using namespace detail;
+    struct Part {
+        std::pair<T, std::size_t> rank;
+        CellBlock block;
+        Box<T> box;
+
+        bool operator<(const Part& other) const noexcept { return other.rank < rank; }
+    };
+    std::priority_queue<Part> parts;
+    const auto offer = [&](const CellBlock& block, const Box<T>& bounds) {
+        if (!intersects(bounds, line)) return;
+        parts.push({{entry_time(bounds, line), number_of(counts_, block[0].begin, block[1].begin, block[2].begin)},
+                    block,
+                    bounds});
+    };
+    offer({{{0, counts_[0]}, {0, counts_[1]}, {0, counts_[2]}}}, box_);
+    while (!parts.empty()) {
+        Part first = parts.top();
+        parts.pop();
+        const std::size_t axis = longest_axis(first.block);
+        const Run run = first.block[axis];
+        if (run.size() == 1) {
+            if (!f(first.block[0].begin, first.block[1].begin, first.block[2].begin)) return;
+            continue;
+        }
+        Part second = first;
+        const std::size_t middle = run.begin + run.size() / 2;
+        first.block[axis].end = second.block[axis].begin = middle;
+        first.box.max[axis] = second.box.min[axis] = wall(box_.min[axis], box_.max[axis], counts_[axis], middle);
+        offer(first.block, first.box);
+        offer(second.block, second.box);
+    }
 }
 
 template class Grid<float>;

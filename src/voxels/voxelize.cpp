@@ -7,37 +7,17 @@
 #include "boxen/detail/long_calls.hpp"
 #include "mesh/parity.hpp"
 #include "voxels/cells.hpp"
+#include "voxels/enclosed.hpp"
 
 namespace boxen {
 namespace detail {
 namespace {
 
-/// The cells from `begin` up to `end` on one axis.
-struct Run {
-    std::size_t begin;
-    std::size_t end;
-
-    [[nodiscard]] std::size_t size() const noexcept { return end - begin; }
-};
-
-using CellBlock = std::array<Run, 3>;
-
-/// The first of the run for which a predicate that is true up to some point is false.
-template <class Predicate>
-BOXEN_HOT std::size_t first_not(Run run, const Predicate& holds) {
-    while (run.begin < run.end) {
-        const std::size_t middle = run.begin + run.size() / 2;
-        holds(middle) ? run.begin = middle + 1 : run.end = middle;
-    }
-    return run.begin;
-}
-
 /// The bits of a grid while triangles are drawn into them, from any thread.
 template <Real T>
 class Rasterizer {
 public:
-    Rasterizer(const Grid<T>& grid, std::span<std::uint64_t> words, Executor executor)
-        : counts_(grid.counts()), words_(words), executor_(executor) {
+    Rasterizer(const Grid<T>& grid, std::span<std::uint64_t> words) : counts_(grid.counts()), words_(words) {
         for (std::size_t axis = 0; axis < 3; ++axis) {
             walls_[axis].resize(counts_[axis] + 1);
             for (std::size_t i = 0; i <= counts_[axis]; ++i) {
@@ -47,23 +27,23 @@ public:
     }
 
     /// Marks the cells that the triangle intersects.
-    void draw_surface(const Triangle<T>& triangle) const {
+    void draw_surface(const Triangle<T>& triangle, Executor executor) const {
         const Box<T> bounds = hull(triangle);
         const CellBlock block = cells_meeting(bounds);
         if (block[0].size() > 0 && block[1].size() > 0 && block[2].size() > 0) {
-            draw_in(block, {triangle, bounds, facing(triangle)});
+            draw_in(block, {triangle, bounds, facing(triangle), executor});
         }
     }
 
     // A cell that the surface misses is inside if its lowest corner is. So, on each line of such corners along z, flip
     // the first cell past the triangle; a running parity then gives the inside. A crossing past the last corner flips
     // the first cell of the next line, and as a closed mesh crosses each line evenly, every line starts from outside.
-    void flip_crossings(Triangle<T> t) const {
+    void flip_crossings(Triangle<T> t, Executor executor) const {
         const CellBlock block = cells_meeting(hull(t));
         if (!face_upward(t)) return;
         for (std::size_t i = block[0].begin; i < block[0].end; ++i) {
             Run row = block[1];
-            if (row.size() > 128) executor_.checkpoint();
+            if (row.size() > 128) executor.checkpoint();
             const auto keep_left_of = [&](const Vec3<T>& p, const Vec3<T>& q) {
                 const bool left_comes_last = q.x >= p.x;
                 const std::size_t change = first_not(row, [&](std::size_t j) {
@@ -78,7 +58,7 @@ public:
                 const std::size_t k = first_not(block[2], [&](std::size_t level) {
                     return side_of(t, {walls_[0][i], walls_[1][j], walls_[2][level]}) < 0;
                 });
-                const std::size_t cell = number_of(i, j, k);
+                const std::size_t cell = number_of(counts_, i, j, k);
                 if (cell < 64 * words_.size()) word_of(cell).fetch_xor(bit_of(cell), std::memory_order_relaxed);
             }
         }
@@ -89,6 +69,7 @@ private:
         Triangle<T> triangle;
         Box<T> bounds;
         Facing normal;
+        Executor executor;
     };
 
     [[nodiscard]] CellBlock cells_meeting(const Box<T>& box) const {
@@ -105,9 +86,8 @@ private:
 
     // Halving a block only where the triangle meets it keeps the work in step with the cells marked.
     void draw_in(CellBlock block, const Target& target) const {
-        std::size_t longest = block[1].size() > block[0].size() ? 1 : 0;
-        longest = block[2].size() > block[longest].size() ? 2 : longest;
-        if (block[longest].size() > 128) executor_.checkpoint();
+        const std::size_t longest = longest_axis(block);
+        if (block[longest].size() > 128) target.executor.checkpoint();
         Box<T> box;
         for (std::size_t axis = 0; axis < 3; ++axis) {
             box.min[axis] = greater(walls_[axis][block[axis].begin], target.bounds.min[axis]);
@@ -115,7 +95,7 @@ private:
         }
         if (!no_axis_separates(box, target.triangle, target.normal)) return;
         if (block[longest].size() == 1) {
-            const std::size_t cell = number_of(block[0].begin, block[1].begin, block[2].begin);
+            const std::size_t cell = number_of(counts_, block[0].begin, block[1].begin, block[2].begin);
             word_of(cell).fetch_or(bit_of(cell), std::memory_order_relaxed);
             return;
         }
@@ -125,9 +105,6 @@ private:
         draw_in(second, target);
     }
 
-    [[nodiscard]] std::size_t number_of(std::size_t i, std::size_t j, std::size_t k) const noexcept {
-        return (i * counts_[1] + j) * counts_[2] + k;
-    }
     [[nodiscard]] std::atomic_ref<std::uint64_t> word_of(std::size_t cell) const noexcept {
         return std::atomic_ref(words_[cell / 64]);
     }
@@ -136,7 +113,6 @@ private:
     Counts counts_;
     std::vector<T> walls_[3];
     std::span<std::uint64_t> words_;
-    Executor executor_;
 };
 
 constexpr std::size_t words_per_piece = std::size_t{1} << 15;
@@ -161,41 +137,89 @@ void fill_by_parity(std::span<std::uint64_t> words, Executor executor) {
     });
 }
 
+/// Calls draw(triangle) for the valid triangles that meet the region, and perhaps for others.
+template <Real T, class Draw>
+void for_triangles_in(const Mesh<T>& mesh, const Box<T>& region, const Execution& execution, const Draw& draw) {
+    const bool takes_all = boxen::contains(region, mesh.bounds());
+    const std::vector<Index> some = takes_all ? std::vector<Index>() : MeshCalls<T>::find(mesh, region, execution);
+    const std::size_t count = takes_all ? mesh.size() : some.size();
+    Executor::run(execution, [&](Executor executor) {
+        executor.for_pieces(count, std::min<std::size_t>(count / 256 + 1, 256),
+                            [&](std::size_t begin, std::size_t end) {
+                                for (std::size_t i = begin; i < end; ++i) {
+                                    if (const Triangle<T> t = mesh.triangle(takes_all ? i : some[i]); is_valid(t))
+                                        draw(t, executor);
+                                }
+                            });
+    });
+}
+
+void clear(std::span<std::uint64_t> words, const Execution& execution) {
+    Executor::run(execution, [&](Executor executor) {
+        executor.for_pieces(words.size(), 8 * words_per_piece, [&](std::size_t begin, std::size_t end) {
+            std::fill_n(words.data() + begin, end - begin, 0);
+        });
+    });
+}
+
 }  // namespace
 
 template <Real T>
 Voxels VoxelCalls<T>::voxelize(const Mesh<T>& mesh, const Grid<T>& grid, Fill fill, const Execution& execution) {
+    // All memory for cells is claimed first, so that a grid too large for it fails at once.
+    const auto words = std::make_shared<Buffer<std::uint64_t>>((checked_cell_count(grid.counts()) + 63) / 64);
+    Buffer<std::uint64_t> scratch(fill == Fill::enclosed ? words->size() : 0);
     if (fill == Fill::solid && !MeshCalls<T>::is_closed(mesh, execution)) {
         refuse<std::invalid_argument>(
             "a solid fill needs a closed mesh, but this one has an edge that an odd number of triangles use, so it "
-            "has no inside; close its holes, or fill the surface");
+            "has no inside; close its holes, or fill the surface or what it encloses");
     }
-    const std::size_t cells = checked_cell_count(grid.counts());
-    const auto words = std::make_shared<Buffer<std::uint64_t>>((cells + 63) / 64);
+    clear(*words, execution);
+    const Rasterizer<T> rasterizer(grid, *words);
+    if (fill == Fill::solid) {
+        Box<T> column = grid.box();
+        column.min.z = -endless<T>();
+        column.max.z = endless<T>();
+        for_triangles_in(mesh, column, execution,
+                         [&](const Triangle<T>& t, Executor executor) { rasterizer.flip_crossings(t, executor); });
+        Executor::run(execution, [&](Executor executor) { fill_by_parity(*words, executor); });
+    }
+    for_triangles_in(mesh, grid.box(), execution,
+                     [&](const Triangle<T>& t, Executor executor) { rasterizer.draw_surface(t, executor); });
+    if (fill == Fill::enclosed) {
+        Executor::run({1, execution.poll},
+                      [&](Executor executor) { fill_enclosed(grid.counts(), *words, scratch, executor); });
+    }
+    return {{words, words->data()}, grid.counts()};
+}
+
+template <Real T>
+Voxels VoxelCalls<T>::voxelize(std::size_t count, PointAt point_at, const Grid<T>& grid, const Execution& execution) {
+    const auto words = std::make_shared<Buffer<std::uint64_t>>((checked_cell_count(grid.counts()) + 63) / 64);
+    clear(*words, execution);
     Executor::run(execution, [&](Executor executor) {
-        const Rasterizer<T> rasterizer(grid, *words, executor);
-        const auto for_triangles = [&](const auto& draw) {
-            executor.for_pieces(mesh.size(), std::min<std::size_t>(mesh.size() / 256 + 1, 256),
-                                [&](std::size_t begin, std::size_t end) {
-                                    for (std::size_t i = begin; i < end; ++i) {
-                                        if (const Triangle<T> t = mesh.triangle(i); is_valid(t)) draw(t);
-                                    }
-                                });
-        };
-        executor.for_pieces(words->size(), 8 * words_per_piece, [&](std::size_t begin, std::size_t end) {
-            std::fill_n(words->data() + begin, end - begin, 0);
+        executor.for_pieces(count, 16384, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                const std::optional<Counts> at = grid.locate(point_at(i));
+                if (!at) continue;
+                const std::size_t cell = number_of(grid.counts(), (*at)[0], (*at)[1], (*at)[2]);
+                std::atomic_ref((*words)[cell / 64]).fetch_or(std::uint64_t{1} << cell % 64, std::memory_order_relaxed);
+            }
         });
-        if (fill == Fill::solid) {
-            for_triangles([&](const Triangle<T>& t) { rasterizer.flip_crossings(t); });
-            fill_by_parity(*words, executor);
-        }
-        for_triangles([&](const Triangle<T>& t) { rasterizer.draw_surface(t); });
     });
     return {{words, words->data()}, grid.counts()};
 }
 
 template struct VoxelCalls<float>;
 template struct VoxelCalls<double>;
+
+Voxels voxelize_points(std::size_t count, PointAt point_at, const Gridf& grid) {
+    return VoxelCalls<float>::voxelize(count, point_at, grid, {});
+}
+
+Voxels voxelize_points(std::size_t count, PointAt point_at, const Gridd& grid) {
+    return VoxelCalls<double>::voxelize(count, point_at, grid, {});
+}
 
 }  // namespace detail
 

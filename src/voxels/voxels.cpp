@@ -13,7 +13,7 @@ Voxels::Voxels(const std::array<std::size_t, 3>& counts, std::span<const std::ui
     if (cells % 64 != 0 && words.back() >> cells % 64 != 0) {
         detail::refuse<std::invalid_argument>("the words of a Voxels have a bit set past the last cell");
     }
-    const auto copy = std::make_shared<const std::vector<std::uint64_t>>(words.begin(), words.end());
+    const auto copy = std::make_shared<std::vector<std::uint64_t>>(words.begin(), words.end());
     counts_ = counts;
     words_ = {copy, copy->data()};
 }
@@ -28,8 +28,15 @@ std::span<const std::uint64_t> Voxels::words() const noexcept {
 
 bool Voxels::operator()(std::size_t i, std::size_t j, std::size_t k) const {
     detail::require_cell(counts(), {i, j, k});
-    const std::size_t cell = (i * counts_[1] + j) * counts_[2] + k;
+    const std::size_t cell = detail::number_of(counts_, i, j, k);
     return (words()[cell / 64] >> cell % 64 & 1) != 0;
+}
+
+void Voxels::set(std::size_t i, std::size_t j, std::size_t k, bool on) {
+    if ((*this)(i, j, k) == on) return;
+    if (words_.use_count() > 1) *this = Voxels(counts_, words());
+    const std::size_t cell = detail::number_of(counts_, i, j, k);
+    words_.get()[cell / 64] ^= std::uint64_t{1} << cell % 64;
 }
 
 std::size_t Voxels::count() const noexcept {

@@ -49,6 +49,7 @@ struct MeshCalls {
 template <Real T>
 struct VoxelCalls {
     static Voxels voxelize(const Mesh<T>& mesh, const Grid<T>& grid, Fill fill, const Execution& execution);
+    static Voxels voxelize(std::size_t count, PointAt point_at, const Grid<T>& grid, const Execution& execution);
 };
 
 }  // namespace boxen::detail

@@ -1,12 +1,14 @@
 """Grids and voxels."""
 
 import math
-from collections.abc import Sequence
+import pickle
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike
 
+from . import _native
 from ._arguments import (
     Bools,
     Precision,
@@ -15,13 +17,16 @@ from ._arguments import (
     number,
     position,
     precision,
+    real_array,
     shaped_array,
     thread_count,
     wrong_type,
 )
+from ._bounds import bounds_of
 from ._box import Box, BoxLike, box_numbers
 from ._mesh import Mesh
 from ._pickling import Pickled
+from ._shapes import Line, native_line
 from ._vec3 import Vec3, vec3
 
 
@@ -74,6 +79,27 @@ class Grid(Pickled):
         at = list(map(position, (i, j, k), self._counts))
         return Box._of(native_for(self._dtype).cell(self._box, self._counts, at))
 
+    def locate(self, points: ArrayLike) -> Any:
+        """Of the cells that hold each point, the highest on each axis. The points are not rounded to the grid's dtype.
+
+        (..., 3) points give indices of that shape, with -1 outside the grid. One point gives (i, j, k) or None.
+        """
+        array = real_array(points, "points", (..., 3))
+        cells = np.empty(array.shape, np.int64)
+        native_for(self._dtype).locate(self._box, self._counts, array, cells)
+        if array.ndim > 1:
+            return cells
+        return tuple(map(int, cells)) if cells[0] >= 0 else None
+
+    def for_each_cell(self, line: Line, f: Callable[[int, int, int], object]) -> None:
+        """Calls f(i, j, k) for each cell that a ray or segment meets, by entrance. f may return False to stop."""
+
+        def goes_on(i: int, j: int, k: int) -> bool:
+            result = f(i, j, k)
+            return result is None or bool(result)
+
+        native_for(self._dtype).for_each_cell(self._box, self._counts, native_line(line), goes_on)
+
     def __eq__(self, other: object) -> bool:
         return self._defining_data() == other._defining_data() if isinstance(other, Grid) else NotImplemented
 
@@ -116,6 +142,10 @@ class Voxels(Pickled):
         """Where the cells lie."""
         return self._grid
 
+    def set(self, i: int, j: int, k: int, on: bool = True) -> None:
+        """Marks or clears a cell."""
+        self._array[tuple(map(position, (i, j, k), self._grid.counts()))] = on
+
     def count(self) -> int:
         """The number of marked cells."""
         return int(np.count_nonzero(self._array))
@@ -133,37 +163,59 @@ class Voxels(Pickled):
 
     @classmethod
     def _from_defining_data(cls, *data: Any) -> Any:
-        return cls._built_as(Voxels, _unpacked(*data), data[1])
+        bits, grid = data
+        cells = math.prod(grid.counts())
+        if len(bits) != (cells + 7) // 8:
+            raise pickle.UnpicklingError(f"this Voxels has {cells} cells, but its pickle holds {8 * len(bits)} bits")
+        array = np.unpackbits(bits, count=cells, bitorder="little").view(bool)
+        return cls._built_as(Voxels, array.reshape(grid.counts()), grid)
 
 
 def voxelize(
-    mesh: Mesh,
+    mesh: Mesh | ArrayLike,
     resolution: int | None = None,
     *,
     cell_size: float | None = None,
     grid: Grid | None = None,
     solid: bool = False,
+    rule: str = "even_odd",
     threads: int = 1,
 ) -> Voxels:
-    """Marks each cell that a triangle meets, exactly, and with `solid` also the cells inside a closed mesh.
+    """Marks each cell that a triangle meets, exactly, or for (n, 3) points the cell that `Grid.locate` gives each.
 
-    Pass one of `resolution` (cubic cells along the mesh's longest axis), `cell_size` and `grid`.
+    Pass one of `resolution` (cubic cells along the longest axis), `cell_size` and `grid`. `solid` adds the cells inside
+    a mesh: by the rule "even_odd" for a closed one, or by "enclosed", those that cannot be reached from outside.
     """
-    if not isinstance(mesh, Mesh):
-        raise wrong_type("mesh", "a Mesh", mesh)
     if sum(choice is not None for choice in (resolution, cell_size, grid)) != 1:
         raise ValueError("pass exactly one of resolution, cell_size and grid")
-    if resolution is not None:
-        grid = Grid.from_resolution(mesh.bounds(), resolution, mesh.dtype)
-    elif cell_size is not None:
-        grid = Grid.from_cell_size(mesh.bounds(), cell_size, mesh.dtype)
-    elif not isinstance(grid, Grid):
+    fill = _fill_of(rule, solid=bool(solid))
+    source = mesh if isinstance(mesh, Mesh) else real_array(mesh, "a Mesh or points", ("n", 3))
+    if resolution is not None or cell_size is not None:
+        bounds = source.bounds() if isinstance(source, Mesh) else bounds_of(source)
+        if resolution is not None:
+            grid = Grid.from_resolution(bounds, resolution, source.dtype)
+        elif cell_size is not None:
+            grid = Grid.from_cell_size(bounds, cell_size, source.dtype)
+    if not isinstance(grid, Grid):
         raise wrong_type("grid", "a Grid", grid)
-    elif grid.dtype != mesh.dtype:
-        raise ValueError(f"grid must have the mesh's dtype, {mesh.dtype}, not {grid.dtype}")
-    words = mesh._native.voxelize(grid._box, grid._counts, bool(solid), thread_count(threads))
-    return Voxels(_unpacked(words.astype("<u8", copy=False).view(np.uint8), grid), grid)
+    if isinstance(source, Mesh) and grid.dtype != source.dtype:
+        raise ValueError(f"grid must have the mesh's dtype, {source.dtype}, not {grid.dtype}")
+    if solid and not isinstance(source, Mesh):
+        raise ValueError("solid=True needs a Mesh, since points have no inside")
+    # Claimed before the work, so that a grid too large for memory fails at once.
+    cells = np.zeros(grid.counts(), bool)
+    native = native_for(grid.dtype)
+    if isinstance(source, Mesh):
+        native.voxelize(source._native, grid._box, grid._counts, fill, cells, thread_count(threads))
+    else:
+        native.voxelize_points(source, grid._box, grid._counts, cells, thread_count(threads))
+    return Voxels(cells, grid)
 
 
-def _unpacked(bits: NDArray[np.uint8], grid: Grid) -> Bools:
-    return np.unpackbits(bits, count=math.prod(grid.counts()), bitorder="little").view(bool).reshape(grid.counts())
+def _fill_of(rule: str, *, solid: bool) -> int:
+    rules = _native.fills[1:]
+    if rule not in rules:
+        raise ValueError(f"rule must be one of {', '.join(map(repr, rules))}, not {rule!r}")
+    if rule != "even_odd" and not solid:
+        raise ValueError(f"rule={rule!r} says what is inside, so it needs solid=True")
+    return _native.fills.index(rule if solid else "surface")

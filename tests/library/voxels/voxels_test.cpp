@@ -1,116 +1,13 @@
-// Grids, and the voxels of a mesh in them.
+// The voxels of a mesh.
 
 #include <algorithm>
 
 #include "library/meshes.hpp"
+#include "library/voxels/grids.hpp"
 #include "support/describe.hpp"
 
 namespace boxen::test {
 namespace {
-
-using Counts = std::array<std::size_t, 3>;
-
-template <class T>
-class GridTest : public testing::Test {};
-TYPED_TEST_SUITE(GridTest, Reals);
-
-/// A box that a grid can be laid over.
-template <class T>
-Box<T> bounded_box(Generator<T>& generator) {
-    for (;;) {
-        const Box<T> box = generator.box();
-        if (!box.is_empty() && box.is_bounded()) return box;
-    }
-}
-
-template <class T>
-Counts random_counts(Generator<T>& generator, int most) {
-    Counts counts;
-    for (std::size_t& count : counts) count = static_cast<std::size_t>(generator.integer(1, most));
-    return counts;
-}
-
-template <class T>
-void expect_cells_tile_the_box(const Grid<T>& grid) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        T wall = grid.box().min[axis];
-        for (Counts place{}; place[axis] < grid.counts()[axis]; ++place[axis]) {
-            const Box<T> cell = grid.cell(place[0], place[1], place[2]);
-            ASSERT_FALSE(cell.is_empty());
-            ASSERT_EQ(cell.min[axis], wall);
-            wall = cell.max[axis];
-        }
-        ASSERT_EQ(wall, grid.box().max[axis]);
-    }
-}
-
-TYPED_TEST(GridTest, NeighboursShareTheirBounds) {
-    for_every_family<TypeParam>([](auto& generator) {
-        for (int i = 0; i < 100; ++i) {
-            const auto box = bounded_box(generator);
-            SCOPED_TRACE(describe(box));
-            const Grid<TypeParam> grid(box, random_counts(generator, 40));
-            ASSERT_EQ(grid.box(), box);
-            ASSERT_NO_FATAL_FAILURE(expect_cells_tile_the_box(grid));
-        }
-    });
-}
-
-TYPED_TEST(GridTest, CubicCellsCoverTheBox) {
-    using T = TypeParam;
-    for (const Family family : {Family::random, Family::lattice, Family::flat, Family::far, Family::scaled}) {
-        Generator<T> generator(1, family);
-        for (int i = 0; i < 300; ++i) {
-            const Box<T> box = bounded_box(generator);
-            if (!magnitude_below(box.origin_radius(), largest<T> / 8) || box.max_size() < 64 * least_normal<T>)
-                continue;
-            const std::size_t count = random_counts(generator, 40)[0];
-            SCOPED_TRACE(describe(box) + " in " + std::to_string(count));
-            const auto by_resolution = Grid<T>::from_resolution(box, count);
-            ASSERT_EQ(by_resolution.counts()[static_cast<std::size_t>(box.longest_axis())], count);
-            for (const auto& grid :
-                 {by_resolution, Grid<T>::from_cell_size(box, box.max_size() / static_cast<T>(count))}) {
-                ASSERT_TRUE(contains(grid.box(), box));
-                ASSERT_EQ(grid.box().min, box.min);
-                ASSERT_NO_FATAL_FAILURE(expect_cells_tile_the_box(grid));
-            }
-        }
-    }
-}
-
-TYPED_TEST(GridTest, CubicCellsAreAsFewAsCover) {
-    using T = TypeParam;
-    const Box<T> box{{1, 1, 1}, {5, 2.25F, 1}};
-    const Grid<T> expected({{1, 1, 1}, {5, 2.5F, 1.5F}}, {8, 3, 1});
-    EXPECT_TRUE(Grid<T>::from_resolution(box, 8) == expected);
-    EXPECT_TRUE(Grid<T>::from_cell_size(box, 0.5F) == expected);
-    EXPECT_EQ(expected.cell_size(), (Vec3<T>{0.5F, 0.5F, 0.5F}));
-    EXPECT_EQ(expected.cell(7, 1, 0), (Box<T>{{4.5F, 1.5F, 1}, {5, 2, 1.5F}}));
-}
-
-TYPED_TEST(GridTest, RefusesWhatCannotBeAGrid) {
-    using T = TypeParam;
-    const Box<T> cube = cube_at<T>(0);
-    for (const Box<T>& bad : {Box<T>{}, Box<T>::everything()}) {
-        EXPECT_TRUE(throws<std::invalid_argument>([&] { Grid<T>(bad, {1, 1, 1}); }));
-        EXPECT_TRUE(throws<std::invalid_argument>([&] { (void)Grid<T>::from_resolution(bad, 1); }));
-        EXPECT_TRUE(throws<std::invalid_argument>([&] { (void)Grid<T>::from_cell_size(bad, 1); }));
-    }
-    EXPECT_TRUE(throws<std::invalid_argument>([&] { Grid<T>(cube, {1, 0, 1}); }));
-    const int negative = -1;
-    EXPECT_TRUE(throws<std::invalid_argument>([&] { Grid<T>(cube, {1, negative, 1}); }));
-    EXPECT_TRUE(throws<std::invalid_argument>([&] { (void)Grid<T>::from_resolution(cube, 0); }));
-    for (const T size : {T{0}, T{-1}, infinity<T>, not_a_number<T>}) {
-        EXPECT_TRUE(throws<std::invalid_argument>([&] { (void)Grid<T>::from_cell_size(cube, size); })) << size;
-    }
-    constexpr std::size_t most = Grid<T>::max_count;
-    for (const Counts& counts : {Counts{1, 1, most + 1}, Counts{most, most, most}, Counts{4096, 4096, 2049}}) {
-        EXPECT_TRUE(throws<std::length_error>([&] { Grid<T>(cube, counts); }));
-    }
-    EXPECT_TRUE(throws<std::length_error>([&] { (void)Grid<T>::from_resolution(cube, ~std::size_t{0}); }));
-    EXPECT_TRUE(throws<std::length_error>([&] { (void)Grid<T>::from_cell_size(cube, least_positive<T>); }));
-    EXPECT_TRUE(throws<std::out_of_range>([&] { (void)Grid<T>(cube, {2, 3, 4}).cell(0, 3, 0); }));
-}
 
 template <class T>
 class VoxelsTest : public testing::Test {};
@@ -181,6 +78,67 @@ TYPED_TEST(VoxelsTest, ATriangleOnTheTopFaceMarksTheTopCells) {
     const Voxels voxels = voxelize(mesh_of<T>({{{0, 0, 2}, {2, 0, 2}, {0, 2, 2}}}), grid);
     ASSERT_EQ(voxels.words().size(), 1U);
     EXPECT_EQ(voxels.words()[0], 0b10101010U);
+}
+
+/// The marked cells, and those that a plain search from outside does not reach.
+Voxels with_enclosed_cells(const Voxels& surface) {
+    const Counts counts = surface.counts();
+    Voxels filled = surface;
+    std::vector<Counts> pending;
+    for (std::size_t n = 0; n < counts[0] * counts[1] * counts[2]; ++n) {
+        const Counts cell{n / counts[2] / counts[1], n / counts[2] % counts[1], n % counts[2]};
+        filled.set(cell[0], cell[1], cell[2]);
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            if (cell[axis] == 0 || cell[axis] + 1 == counts[axis]) pending.push_back(cell);
+        }
+    }
+    while (!pending.empty()) {
+        const auto [i, j, k] = pending.back();
+        pending.pop_back();
+        if (i >= counts[0] || j >= counts[1] || k >= counts[2] || surface(i, j, k) || !filled(i, j, k)) continue;
+        filled.set(i, j, k, false);
+        pending.insert(pending.end(),
+                       {{i - 1, j, k}, {i + 1, j, k}, {i, j - 1, k}, {i, j + 1, k}, {i, j, k - 1}, {i, j, k + 1}});
+    }
+    return filled;
+}
+
+TYPED_TEST(VoxelsTest, EnclosedCellsAreThoseThatASearchDoesNotReach) {
+    using T = TypeParam;
+    Generator<T> generator(3, Family::random);
+    for (const Counts& counts : {Counts{19, 17, 21}, Counts{9, 11, 150}, Counts{12, 12, 64}}) {
+        Triangles<T> soup = lumpy_ball<T>(6, 1.5);
+        for (int i = 0; i < 40; ++i)
+            soup.push_back({random_vector(generator) * 4, random_vector(generator) * 4, random_vector(generator) * 4});
+        const Mesh<T> mesh = mesh_of(soup);
+        const Grid<T> grid({{-3, -3, -3}, {3, 3, 3}}, counts);
+        const Voxels surface = voxelize(mesh, grid);
+        const Voxels enclosed = voxelize(mesh, grid, Fill::enclosed, 2);
+        EXPECT_TRUE(enclosed == with_enclosed_cells(surface));
+        EXPECT_GT(enclosed.count(), surface.count());
+    }
+}
+
+TYPED_TEST(VoxelsTest, ACubeWithDoubledFacesEnclosesItsInside) {
+    using T = TypeParam;
+    const Box<T> cube{{0, 0, 0}, {32, 32, 32}};
+    Triangles<T> faces;
+    add_faces(faces, cube);
+    for (std::size_t i = 0; i < 12; ++i) faces.push_back({faces[i].c, faces[i].b, faces[i].a});
+    const auto grid = Grid<T>::from_resolution(cube, 8);
+    EXPECT_EQ(voxelize(mesh_of(faces), grid, Fill::enclosed).count(), 512U);
+    EXPECT_EQ(voxelize(mesh_of(faces), grid).count(), 296U);
+}
+
+TEST(VoxelsInputTest, SetChangesOneCellOfOneCopy) {
+    const Voxels original({1, 2, 3}, std::vector<std::uint64_t>{0b100001});
+    Voxels copy = original;
+    copy.set(0, 1, 0, true);
+    copy.set(0, 0, 0, false);
+    copy.set(0, 1, 2, true);
+    EXPECT_EQ(copy.words()[0], 0b101000U);
+    EXPECT_EQ(original.words()[0], 0b100001U);
+    EXPECT_TRUE(throws<std::out_of_range>([&] { copy.set(1, 0, 0, false); }));
 }
 
 TYPED_TEST(VoxelsTest, DoNotDependOnThreads) {
