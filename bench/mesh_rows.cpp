@@ -94,7 +94,11 @@ Figure voxelize_peak(unsigned resolution, Fill fill) {
 void add_voxel_rows(unsigned resolution) {
     const std::string size = std::to_string(resolution);
     const auto work = [=](Fill fill) { return [=] { return voxelize_bunny(resolution, fill, 1); }; };
-    add_row("voxelize/" + size, "bunny", {{"surface", work(Fill::surface)}, {"solid", work(Fill::solid)}},
+    add_row("voxelize/" + size, "bunny",
+            {{"surface", work(Fill::surface)},
+             {"solid", work(Fill::solid)},
+             {"winding", work(Fill::winding)},
+             {"enclosed", work(Fill::enclosed)}},
             {.rounds = 3, .same_answers = false});
     add_figures("memory/voxelize/" + size, "MB at the peak", 300,
                 {{"boxen", [=] { return voxelize_peak(resolution, Fill::solid); }}});

@@ -28,6 +28,7 @@ TITLES = {
     "lattice": "BoxTree on 64 x 64 x 64 cubes that touch",
     "mesh": "Mesh",
     "awkward": "Batches that suit neither packets nor streams",
+    "points": "The nearest point of a mesh",
     "ties": "Rays through vertices and edges, by the count of triangles",
     "voxelize": "Voxels, by cells on the longest axis",
     "double": "double against float",

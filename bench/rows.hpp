@@ -20,6 +20,7 @@ void add_tree_rows();
 void add_frame_rows();
 void add_cliff_rows();
 void add_mesh_rows();
+void add_point_rows();
 void add_ray_rows();
 void add_tie_rows();
 

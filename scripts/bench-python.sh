@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Times batch calls against the same calls from C++, and against Open3D, trimesh with embreex and rtree, on the
-# bunny. Prints Markdown tables. An argument is a regular expression that picks rows.
+# Times batch calls against the same calls from C++, and against Open3D, FCPW, libigl, trimesh with embreex and rtree,
+# on the bunny. Prints Markdown tables. An argument is a regular expression that picks rows.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck source=scripts/python-env.sh
@@ -8,7 +8,7 @@ source scripts/python-env.sh
 
 {
     require_packages glmark2-data libusb-1.0-0 libgl1 libegl1
-    use_venv venv embreex open3d rtree scipy
+    use_venv venv embreex fcpw libigl open3d rtree scipy
     install_boxen
     cmake --build "$extension_build" --target boxen_cpp_calls
 } >&2

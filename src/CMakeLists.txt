@@ -10,6 +10,7 @@ add_library(boxen
     bvh/split.cpp
     bvh/units.cpp
     bvh/validate.cpp
+    walks/point_order.cpp
     walks/sorted_pairs.cpp
     boxes/bounds_batch.cpp
     boxes/bounds_kernels.cpp
@@ -20,17 +21,25 @@ add_library(boxen
     boxes/scan_kernels.cpp
     boxes/tree_kernels.cpp
     boxes/tree_store.cpp
-    mesh/closed.cpp
+    mesh/boundary.cpp
     mesh/data.cpp
+    mesh/edges.cpp
+    mesh/far_field.cpp
+    mesh/inside.cpp
+    mesh/inside_kernels.cpp
     mesh/leaving.cpp
+    mesh/loops.cpp
     mesh/mesh.cpp
+    mesh/nearest_kernels.cpp
+    mesh/point_calls.cpp
     mesh/ray_kernels.cpp
     mesh/ray_triangle.cpp
     mesh/shape_kernels.cpp
     voxels/enclosed.cpp
     voxels/grid.cpp
     voxels/voxelize.cpp
-    voxels/voxels.cpp)
+    voxels/voxels.cpp
+    voxels/winding.cpp)
 add_library(boxen::boxen ALIAS boxen)
 
 set_target_properties(boxen PROPERTIES

@@ -5,7 +5,8 @@ pkg_check_modules(PEERS REQUIRED bullet eigen3 fcl gmp Imath libhwy mpfr)
 find_package(embree 3 REQUIRED)
 
 set(tuned_sources
-    boost_rtree.cpp branch_free.cpp bullet.cpp cgal.cpp embree.cpp embree_rays.cpp header_tests.cpp vector_baselines.cpp)
+    boost_rtree.cpp branch_free.cpp bullet.cpp cgal.cpp embree.cpp embree_points.cpp embree_rays.cpp header_tests.cpp
+    vector_baselines.cpp)
 # FCL's code is in its own library, whose Eigen alignment must not change. The textbook rays get the flags of
 # boxen's loops, as their table compares methods.
 add_library(boxen_bench_peers SHARED ${tuned_sources} fcl.cpp textbook_rays.cpp)

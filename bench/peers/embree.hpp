@@ -31,6 +31,9 @@ enum class Traversal { standard, robust, high_quality };
 SharedScene embree_scene(const Boxes& boxes, Traversal traversal);
 SharedScene embree_scene(const Mesh& mesh, Traversal traversal);
 
+/// The point query on a scene of triangles. It writes what a MeshPoint holds, and answers with the distance.
+Pass embree_nearest_triangles(const SharedScene& scene, const std::vector<Point>& points);
+
 /// Only a scene of triangles answers any_hit.
 enum class Cast { first_hit, any_hit };
 /// One ray at a time, keeping nothing but the answer.

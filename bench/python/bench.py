@@ -1,15 +1,11 @@
-"""Times boxen's batch calls against the same calls from C++, and against Open3D, trimesh with embreex and rtree.
-
-The two sides of a row run in turn, and each is given its best time.
-"""
+"""Times boxen's batch calls against the same calls from C++, and against other packages."""
 
 import argparse
 import ctypes
+import os
 import re
 import sys
-import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
 from itertools import chain
@@ -19,28 +15,15 @@ import numpy as np
 import open3d
 import rtree
 import trimesh
+from point_rows import print_wrong_signs, rows_of_points
+from rows import Row, Run, print_header, print_row, timed
 from trimesh.ray.ray_pyembree import RayMeshIntersector
 from workloads import Workloads
 
 import boxen
 
-Run = Callable[[], tuple[float, int]]  # gives the seconds taken, and a count by which to compare answers
-
 MOST_COST_OVER_CPP = 1.2
 PEER_POINTS = 50_000
-
-
-@dataclass(frozen=True)
-class Row:
-    name: str
-    ours: Run
-    theirs: Run
-    rounds: int = 7
-    aim: float = 0
-
-    def measure(self) -> tuple[tuple[float, int], tuple[float, int]]:
-        turns = [(self.ours(), self.theirs()) for _ in range(self.rounds)]
-        return min(ours for ours, _ in turns), min(theirs for _, theirs in turns)
 
 
 class Bytes(ctypes.Structure):
@@ -49,15 +32,6 @@ class Bytes(ctypes.Structure):
 
 class Timing(ctypes.Structure):
     _fields_ = (("seconds", ctypes.c_double), ("checksum", ctypes.c_size_t))
-
-
-def timed(work: Callable[[], Any], checksum: Callable[[Any], int]) -> Run:
-    def run() -> tuple[float, int]:
-        start = time.perf_counter()
-        result = work()
-        return time.perf_counter() - start, int(checksum(result))
-
-    return run
 
 
 def hit_count(hits: boxen.Hits) -> int:
@@ -100,6 +74,7 @@ def rows_against_cpp(library: ctypes.CDLL, w: Workloads) -> Iterator[Row]:
     yield row("nearest, k = 4", lambda: tree.nearest(w.centers, 4), item_count, cpp("nearest", w.centers, count=4))
     yield row("pairs", tree.pairs, len, cpp("pairs"))
     yield row("contains", lambda: mesh.contains(w.points), np.sum, cpp("contains", w.points))
+    yield row("Mesh.nearest", lambda: mesh.nearest(w.near_points), len, cpp("Mesh.nearest", w.near_points))
     yield row("bounds_of", lambda: boxen.bounds_of(w.cloud), boxen.Box.longest_axis, cpp("bounds_of", w.cloud))
     for fill in ("surface", "solid"):
         fill_grid = partial(boxen.voxelize, mesh, 256, solid=fill == "solid")
@@ -184,16 +159,6 @@ def rows_against_open3d(w: Workloads) -> Iterator[Row]:
     )
 
 
-def print_row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def print_header(*cells: str) -> None:
-    print()
-    print_row(*cells)
-    print_row(*["---"] * len(cells))
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("library", help="the build of cpp_calls.cpp")
@@ -205,7 +170,7 @@ def main() -> int:
     workloads = [Workloads(options.bunny, dtype) for dtype in ("float64", "float32")]
     print(
         boxen.simd_target(),
-        *(f"{name} {version(name)}" for name in ("numpy", "trimesh", "open3d", "embreex", "rtree")),
+        *(f"{name} {version(name)}" for name in ("numpy", "trimesh", "open3d", "embreex", "rtree", "fcpw", "libigl")),
         sep=", ",
     )
 
@@ -220,12 +185,15 @@ def main() -> int:
             )
             print_row(row.name, f"{ours * 1e3:.1f}", f"{theirs * 1e3:.1f}", f"{ours / theirs:.2f}", verdict)
 
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # FCPW has no setting for its threads
     print_header("Work and peer", "boxen, ms", "Peer, ms", "Times as fast", "Aim", "boxen's count", "Peer's count")
-    for row in chain(rows_against_open3d(workloads[1]), *map(rows_against_peers, workloads)):
+    for row in chain(rows_against_open3d(workloads[1]), rows_of_points(workloads[1]), *map(rows_against_peers, workloads)):
         if re.search(options.filter, f"peer: {row.name}"):
             (ours, our_count), (theirs, their_count) = row.measure()
             times = (f"{ours * 1e3:.1f}", f"{theirs * 1e3:.1f}", f"{theirs / ours:.2f}")
             print_row(row.name, *times, row.aim, our_count, their_count)
+    if re.search(options.filter, "peer: wrong signs"):
+        print_wrong_signs(workloads[1])
     return 0 if agree else 1
 
 

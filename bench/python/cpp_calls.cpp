@@ -76,6 +76,14 @@ Timing run(const std::string& call, Bytes input, Bytes second, std::size_t count
             },
             [](const Box<T>& box) { return box.longest_axis(); });
     }
+    if (call == "Mesh.nearest") {
+        const auto search = [&] {
+            std::vector<std::optional<MeshPoint<T>>> found(points.size());
+            mesh.nearest_each(points, found, threads);
+            return found;
+        };
+        return timed(search, size);
+    }
     if (call == "contains") {
         const auto test = [&] {
             auto inside = std::make_unique<bool[]>(points.size());

@@ -5,6 +5,7 @@ import trimesh
 
 CAMERA_SIDE = 1024
 QUERIES = 200_000
+HOLES = 24
 
 
 class Workloads:
@@ -34,3 +35,10 @@ class Workloads:
             "rows": (np.tile(eye, (len(camera), 1)).astype(dtype), camera[np.argsort(tiles)]),
             "random": (self.points, random.normal(size=(QUERIES, 3)).astype(dtype)),
         }
+
+        reach = np.linalg.norm(high - low) / 100 / np.sqrt(3)
+        near = random.choice(self.vertices, QUERIES) + random.uniform(-reach, reach, (QUERIES, 3))
+        self.near_points = near.astype(dtype)
+        centers = triangles.mean(axis=1)
+        gaps = np.linalg.norm(centers[:, None] - random.choice(centers, HOLES), axis=-1).min(axis=1)
+        self.holed_faces = self.faces[gaps > 0.045 * size]

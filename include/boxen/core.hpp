@@ -22,4 +22,5 @@
 #include "boxen/core/to_string.hpp"
 #include "boxen/core/transform.hpp"
 #include "boxen/core/triangle.hpp"
+#include "boxen/core/triangle_distance.hpp"
 #include "boxen/core/vec3.hpp"

@@ -15,6 +15,8 @@ template <Real T>
 struct MeshData;
 template <Real T>
 struct MeshCalls;
+template <Real T>
+struct PointCalls;
 
 template <Real T>
 using HitTest = FunctionRef<bool(const MeshHit<T>&)>;
@@ -58,6 +60,10 @@ auto gather_corners(Range& faces) {
 }  // namespace BOXEN_ABI
 }  // namespace detail
 
+/// What is inside a mesh, besides its surface. `even_odd`: a way out crosses an odd number of triangles. `winding`: the
+/// winding number is above 1/2 in size, which also serves overlapping parts, T-junctions and holes.
+enum class Inside { even_odd, winding };
+
 /// Triangles in a tree. Whether a ray meets one is exact, from either side, edges and vertices included, so none leaks
 /// through a closed mesh. A ray does not hit a triangle in whose plane it lies, nor one of zero area; a triangle with a
 /// vertex that is not finite keeps its index and meets nothing.
@@ -97,6 +103,8 @@ public:
 
     /// True if every edge, matched by position, is used an even number of times. Worked out at the first call.
     [[nodiscard]] bool is_closed() const;
+    /// The other edges, each once, and running as most of its triangles have it.
+    [[nodiscard]] std::vector<Segment<T>> boundary_edges() const;
 
     /// The hit of a ray or segment with the least t; of equals, the lowest index.
     [[nodiscard]] std::optional<MeshHit<T>> first_hit(const detail::LineQuery<T>& line) const;
@@ -147,8 +155,35 @@ public:
     /// inside[i] = contains(points[i]). Throws std::invalid_argument if the lengths differ.
     void contains_each(std::span<const Vec3<T>> points, std::span<bool> inside, unsigned threads = 1) const;
 
+    /// The same by either rule. Where edges do not cancel, rounding can tip a winding number that is all but 1/2.
+    [[nodiscard]] bool contains(const Vec3<T>& point, Inside rule) const;
+    void contains_each(std::span<const Vec3<T>> points, std::span<bool> inside, unsigned threads, Inside rule) const;
+
+    /// The triangle with the least distance(triangle, point), if that is at most `max_distance`; of equals, the lowest
+    /// index. u and v have the error of a hit's.
+    [[nodiscard]] std::optional<MeshPoint<T>> nearest(const Vec3<T>& point,
+                                                      T max_distance = detail::stored_infinity<T>) const;
+    /// found[i] = nearest(points[i], max_distance). Throws std::invalid_argument if the lengths differ.
+    void nearest_each(std::span<const Vec3<T>> points, std::span<std::optional<MeshPoint<T>>> found,
+                      unsigned threads = 1, T max_distance = detail::stored_infinity<T>) const;
+
+    /// How often the surface winds round the point: its signed solid angle over 4 pi, so 1 within outward faces. It is
+    /// an exact integer if each edge, matched by position, is used as often one way as the other. Else it is within
+    /// 2^-10, unless the point is nearer to such an edge than 2^-30 of its length. On the surface it is that of one
+    /// side, and for a point that is not valid it is 0.
+    [[nodiscard]] double winding_number(const Vec3<T>& point) const;
+    /// numbers[i] = winding_number(points[i]). Throws std::invalid_argument if the lengths differ.
+    void winding_numbers(std::span<const Vec3<T>> points, std::span<double> numbers, unsigned threads = 1) const;
+
+    /// The distance of nearest(point), negative inside. Infinite if there is none.
+    [[nodiscard]] T signed_distance(const Vec3<T>& point, Inside rule = Inside::winding) const;
+    /// distances[i] = signed_distance(points[i], rule). Throws std::invalid_argument if the lengths differ.
+    void signed_distances(std::span<const Vec3<T>> points, std::span<T> distances, unsigned threads = 1,
+                          Inside rule = Inside::winding) const;
+
 private:
     friend detail::MeshCalls<T>;
+    friend detail::PointCalls<T>;
 
     void build(std::span<const Vec3<T>> vertices, std::span<const std::byte> corners, unsigned threads);
     [[nodiscard]] Mesh refitted_to(std::span<const Vec3<T>> vertices, unsigned threads) const;

@@ -65,6 +65,18 @@ struct MeshHit {
     BOXEN_INLINE constexpr bool operator==(const MeshHit&) const = default;
 };
 
+/// The nearest point of triangle `index`, at point = (1 - u - v) a + u b + v c.
+template <Real T>
+struct MeshPoint {
+    Index index = 0;
+    T distance = 0;
+    T u = 0;
+    T v = 0;
+    Vec3<T> point;
+
+    BOXEN_INLINE constexpr bool operator==(const MeshPoint&) const = default;
+};
+
 using BoxHitf = BoxHit<float>;
 using BoxHitd = BoxHit<double>;
 using ItemHitf = ItemHit<float>;
@@ -75,6 +87,8 @@ using Neighborf = Neighbor<float>;
 using Neighbord = Neighbor<double>;
 using MeshHitf = MeshHit<float>;
 using MeshHitd = MeshHit<double>;
+using MeshPointf = MeshPoint<float>;
+using MeshPointd = MeshPoint<double>;
 
 /// One list for each query of a batch, end to end: list i is items[offsets[i]] up to items[offsets[i + 1]].
 template <class Item>

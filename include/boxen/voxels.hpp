@@ -14,9 +14,10 @@ struct VoxelCalls;
 }
 
 /// `surface` marks each cell that a triangle intersects, so both cells where a face lies on their wall. `solid` also
-/// marks the cells inside a closed mesh. `enclosed` takes any mesh, and also marks the cells that cannot be reached
-/// from outside the grid through the faces of unmarked cells.
-enum class Fill { surface, solid, enclosed };
+/// marks the cells inside a closed mesh. The others take any mesh: `winding` also marks the cells whose centre is
+/// inside by Inside::winding, and `enclosed` those that cannot be reached from outside the grid through the faces of
+/// unmarked cells.
+enum class Fill { surface, solid, winding, enclosed };
 
 /// One bit for each cell of a grid. It does not depend on the grid's number type.
 class Voxels {

@@ -36,6 +36,62 @@ void bind_rays(nb::class_<Mesh<T>>& type) {
     });
 }
 
+/// `columns` take the distance, u, v and point.
+template <Real T>
+void write_nearest(const Mesh<T>& mesh, const Array<const T>& point_array, double max_distance,
+                   const Array<std::int64_t>& index_array, const std::array<Array<T>, 4>& columns, unsigned threads) {
+    constexpr std::size_t most_at_once = std::size_t{1} << 19;
+    const auto points = items_of<const Vec3<T>>(point_array);
+    const auto index = items_of<std::int64_t>(index_array, points.size());
+    const auto distance = items_of<T>(columns[0], points.size());
+    const auto u = items_of<T>(columns[1], points.size());
+    const auto v = items_of<T>(columns[2], points.size());
+    const auto point = items_of<Vec3<T>>(columns[3], points.size());
+    run_long(threads, [&](const Execution& execution) {
+        const T nan = detail::not_a_number<T>();
+        const MeshPoint<T> none{0, detail::endless<T>(), nan, nan, {nan, nan, nan}};
+        std::vector<std::optional<MeshPoint<T>>> found;
+        for (std::size_t first = 0; first < points.size(); first += most_at_once) {
+            found.resize(std::min(most_at_once, points.size() - first));
+            detail::PointCalls<T>::nearest_each(mesh, points.subspan(first, found.size()), found,
+                                                static_cast<T>(max_distance), execution);
+            for (std::size_t i = 0; i < found.size(); ++i) {
+                const MeshPoint<T> one = found[i].value_or(none);
+                index[first + i] = found[i] ? std::int64_t{one.index} : -1;
+                distance[first + i] = one.distance;
+                u[first + i] = one.u;
+                v[first + i] = one.v;
+                point[first + i] = one.point;
+            }
+        }
+    });
+}
+
+template <Real T>
+void bind_points(nb::class_<Mesh<T>>& type) {
+    using Self = const Mesh<T>&;
+    using Points = const Array<const T>&;
+    using Calls = detail::PointCalls<T>;
+    type.def("nearest", &write_nearest<T>);
+    type.def("contains", [](Self mesh, Points points, const Array<bool>& out, unsigned threads, int rule) {
+        run_long(threads, [&](const Execution& execution) {
+            Calls::contains_each(mesh, items_of<const Vec3<T>>(points), items_of<bool>(out), static_cast<Inside>(rule),
+                                 execution);
+        });
+    });
+    type.def("signed_distances", [](Self mesh, Points points, const Array<T>& out, unsigned threads, int rule) {
+        run_long(threads, [&](const Execution& execution) {
+            Calls::signed_distances(mesh, items_of<const Vec3<T>>(points), items_of<T>(out), static_cast<Inside>(rule),
+                                    execution);
+        });
+    });
+    type.def("winding_numbers", [](Self mesh, Points points, const Array<double>& out, unsigned threads) {
+        run_long(threads, [&](const Execution& execution) {
+            Calls::winding_numbers(mesh, items_of<const Vec3<T>>(points), items_of<double>(out), execution);
+        });
+    });
+}
+
 template <Real T>
 void bind_mesh(const nb::module_& module) {
     using Self = const Mesh<T>&;
@@ -61,16 +117,17 @@ void bind_mesh(const nb::module_& module) {
         return to_array<Index>(
             long_call(1, [&](const Execution& execution) { return Calls::find(mesh, box, execution); }));
     });
-    type.def("contains", [](Self mesh, const Array<const T>& points, const Array<bool>& inside, unsigned threads) {
-        run_long(threads, [&](const Execution& execution) {
-            Calls::contains_each(mesh, items_of<const Vec3<T>>(points), items_of<bool>(inside), execution);
-        });
+    type.def("boundary_edges", [](Self mesh) {
+        return to_array<T>(
+            long_call(1, [&](const Execution& execution) { return Calls::boundary_edges(mesh, execution); }));
     });
+    bind_points(type);
 }
 
 }  // namespace
 
 void bind_meshes(nb::module_& module) {
+    module.attr("inside_rules") = nb::make_tuple("even_odd", "winding");  // in the order of Inside
     bind_mesh<float>(module.def_submodule("float32"));
     bind_mesh<double>(module.def_submodule("float64"));
 }

@@ -68,6 +68,9 @@ void bind_tests(nb::module_& m) {
     m.def("distance", [](Boxd a, Boxd b) { return boxen::distance(a, b); });
     m.def("distance_squared", [](Boxd a, Boxd b) { return distance_squared(a, b); });
     m.def("closest_point", [](Boxd box, Vec3d point) { return Row::of(closest_point(box, point)); });
+    m.def("triangle_distance", [](Triangled triangle, Vec3d point) { return boxen::distance(triangle, point); });
+    m.def("triangle_closest_point",
+          [](Triangled triangle, Vec3d point) { return Row::of(closest_point(triangle, point)); });
     m.def("may_intersect_sphere", [](Boxd box, Sphered ball) { return may_intersect(box, ball); });
     m.def("side", [](Boxd box, Planed plane) { return static_cast<int>(classify(box, plane)); });
     m.def("containment", [](Boxd box, const Frustumd& frustum) { return static_cast<int>(classify(box, frustum)); });

@@ -85,7 +85,7 @@ void bind_voxels_in(nb::module_ module) {
 }  // namespace
 
 void bind_voxels(nb::module_& module) {
-    module.attr("fills") = nb::make_tuple("surface", "even_odd", "enclosed");  // in the order of Fill
+    module.attr("fills") = nb::make_tuple("surface", "even_odd", "winding", "enclosed");  // in the order of Fill
     bind_voxels_in<float>(module.def_submodule("float32"));
     bind_voxels_in<double>(module.def_submodule("float64"));
 }

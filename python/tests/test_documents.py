@@ -40,10 +40,17 @@ def test_the_command_prints_what_its_page_shows(command):
     page = ROOT / "docs/command.md"
     Path("room.csv").write_text(*blocks(page, "csv"))
     Path("wedge.obj").write_text(*blocks(page, "obj"))
+    Path("probes.xyz").write_text(*blocks(page, "xyz"))
     runs = re.findall(r"(?m)^\$ boxen (.*)\n((?:[^$\n].*\n)*)", "".join(blocks(page, "console")))
-    assert {line.split()[0] for line, _ in runs} == {"bounds", "raycast", "find", "pairs", "voxelize", "render"}
+    assert {line.split()[0] for line, _ in runs} == {"bounds", "raycast", "find", "pairs", "distance", "voxelize", "render"}
     for line, shown in runs:
         assert command.output(line) == shown
+
+
+def test_distance_example_samples_a_ring_and_a_bar(tmp_path):
+    # The ring's 1.73 and the bar's 0.48, less 0.18 that they share, in a box of 3.83 x 3.43 x 1.43.
+    assert run_python(ROOT / "examples/distance_slice.py", tmp_path) == "11% of the box is inside\n"
+    assert {path.name for path in tmp_path.iterdir()} == {"samples.npz", "slice.png"}
 
 
 def test_dask_example_on_a_local_cluster(tmp_path, monkeypatch):

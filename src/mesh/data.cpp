@@ -20,6 +20,22 @@ std::vector<float> relative_sizes(std::size_t node_count, const BoundsAt& bounds
     return shares;
 }
 
+/// By the share of the root's cross-section that each node covers. It is only a hint, so any numbers will do.
+template <Real T>
+std::array<double, 3> axis_costs(const Nodes<T>& nodes) {
+    std::array<double, 3> costs{};
+    if (nodes.empty()) return costs;
+    const Vec3d whole = Boxd::from(nodes[0].boxes.bounds()).size();
+    for (const Node<T>& node : nodes) {
+        const Vec3d size = Boxd::from(node.boxes.bounds()).size();
+        const auto share = [&](int axis) { return lesser(size[axis] / whole[axis], 1.0); };
+        costs[0] += share(1) * share(2);
+        costs[1] += share(2) * share(0);
+        costs[2] += share(0) * share(1);
+    }
+    return costs;
+}
+
 /// Fills a node's triangles, gives its item lanes their bounds, and empties the others. False if one is not valid.
 template <Real T>
 BOXEN_HOT bool move_triangles(Node<T>& node, TriangleLanes<T>& triangles, const Faces& faces,
@@ -112,7 +128,7 @@ void MeshData<T>::build(std::span<const Vec3<T>> vertices, Executor executor) {
         if (places[index] == nowhere) invalid.emplace_back(index, faces->triangle(index, vertices));
     }
     auto sizes = relative_sizes(nodes.size(), [&](std::size_t node) { return nodes[node].boxes.bounds(); });
-    layout = std::make_shared<Layout>(Layout{std::move(places), std::move(sizes)});
+    layout = std::make_shared<Layout>(Layout{std::move(places), std::move(sizes), axis_costs(nodes)});
 }
 
 /// False if a triangle has become valid or stopped being so, or if the tree would be slow.
@@ -173,8 +189,9 @@ bool MeshData<T>::refit(std::span<const Vec3<T>> vertices, const MeshData& sourc
 template <Real T>
 std::size_t MeshData<T>::memory_bytes() const noexcept {
     if (!faces) return 0;
+    const Boundary<T>* const made = boundary.peek();
     return bytes_held(nodes) + bytes_held(triangles) + bytes_held(invalid) + bytes_held(faces->corners) +
-           bytes_held(layout->places) + bytes_held(layout->built_sizes);
+           bytes_held(layout->places) + bytes_held(layout->built_sizes) + (made != nullptr ? made->memory_bytes() : 0);
 }
 
 template <Real T>

@@ -4,6 +4,8 @@
 #include <memory>
 
 #include "base/executor.hpp"
+#include "base/once.hpp"
+#include "mesh/boundary.hpp"
 #include "mesh/view.hpp"
 
 namespace boxen::detail {
@@ -26,9 +28,12 @@ struct Faces {
 
 /// What it shares with those that keep its tree.
 struct Layout {
-    std::vector<Place> places;       // of each triangle; nowhere for one that is not valid
-    std::vector<float> built_sizes;  // of each node when the tree was built, as a share of the root's
+    std::vector<Place> places;         // of each triangle; nowhere for one that is not valid
+    std::vector<float> built_sizes;    // of each node when the tree was built, as a share of the root's
+    std::array<double, 3> axis_costs;  // the nodes that a line along each axis then met, on average
 };
+
+enum class Closure : std::uint8_t { unknown, closed, open };
 
 template <Real T>
 struct MeshArrays {
@@ -65,7 +70,9 @@ struct MeshData : MeshArrays<T> {
     std::vector<std::pair<Index, Triangle<T>>> invalid;  // by index
     std::shared_ptr<const Faces> faces;                  // both null in a new mesh
     std::shared_ptr<const Layout> layout;
-    mutable std::atomic<std::ptrdiff_t> open_edges = -1;  // until first asked; threads that race agree
+    mutable std::atomic<Closure> closure = Closure::unknown;  // threads that race agree
+    mutable std::atomic<std::size_t> detours = 0;  // nodes that inside tests have visited for want of knowing it
+    Once<Boundary<T>> boundary;
     MeshView<T> view;
 
     MeshData() = default;

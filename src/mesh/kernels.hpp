@@ -34,10 +34,48 @@ template <Real T>
 struct MeshShapeKernels {
     /// Appends them in any order.
     void (*find)(MeshView<T> mesh, const Box<T>& box, std::vector<Index>& out, Meter& meter);
-    void (*contains_each)(MeshView<T> mesh, std::span<const Vec3<T>> points, std::span<bool> inside, Meter& meter);
+};
+
+/// The way out from a point along an axis, to higher coordinates or to lower ones.
+struct Way {
+    int axis = 2;
+    bool rises = true;
+};
+
+/// The triangles on a way that is moved aside by an infinitesimal. Those that hold the point do not count.
+struct Passages {
+    int count = 0;  // of those that it leaves by their front, less the others
+    bool is_on_surface = false;
+};
+
+/// A part of a winding number, and a bound on the error of its far fields.
+struct Share {
+    double value = 0;
+    double error = 0;
+};
+
+template <Real T>
+struct Boundary;
+
+template <Real T>
+struct MeshPointKernels {
+    void (*nearest_each)(MeshView<T> mesh, std::span<const Vec3<T>> points, T max_distance,
+                         std::span<std::optional<MeshPoint<T>>> found, Meter& meter);
+    /// The same for the distances alone, which are infinite where there is none.
+    void (*distances)(MeshView<T> mesh, std::span<const Vec3<T>> points, std::span<T> distances, Meter& meter);
+};
+
+/// The point is valid.
+template <Real T>
+struct MeshInsideKernels {
+    Passages (*passages)(MeshView<T> mesh, const Vec3<T>& point, Way way, Meter& meter);
+    /// Of a boundary that is not empty. No far field errs by more than the tolerance.
+    Share (*boundary_share)(const Boundary<T>& boundary, const Vec3<T>& point, double tolerance, Meter& meter);
 };
 
 const KernelPair<MeshRayKernels>* look_up(const KernelPair<MeshRayKernels>*);
 const KernelPair<MeshShapeKernels>* look_up(const KernelPair<MeshShapeKernels>*);
+const KernelPair<MeshPointKernels>* look_up(const KernelPair<MeshPointKernels>*);
+const KernelPair<MeshInsideKernels>* look_up(const KernelPair<MeshInsideKernels>*);
 
 }  // namespace boxen::detail

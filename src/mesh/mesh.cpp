@@ -2,7 +2,8 @@
 
 #include "base/radix_sort.hpp"
 #include "boxen/detail/long_calls.hpp"
-#include "mesh/closed.hpp"
+#include "mesh/edges.hpp"
+#include "mesh/inside.hpp"
 #include "mesh/kernels.hpp"
 #include "mesh/leaving.hpp"
 
@@ -38,13 +39,17 @@ Mesh<T> MeshCalls<T>::refitted(const Mesh<T>& mesh, std::span<const Vec3<T>> ver
 
 template <Real T>
 bool MeshCalls<T>::is_closed(const Mesh<T>& mesh, const Execution& execution) {
-    const MeshData<T>& data = mesh.data();
-    if (data.open_edges < 0) {
-        Executor::run({1, execution.poll}, [&](Executor executor) {
-            data.open_edges = static_cast<std::ptrdiff_t>(count_open_edges(data, executor));
-        });
+    return detail::is_closed(mesh.data(), execution);
+}
+
+template <Real T>
+std::vector<Segment<T>> MeshCalls<T>::boundary_edges(const Mesh<T>& mesh, const Execution& execution) {
+    const auto [points, edges] = unmatched_edges(mesh.data(), execution);
+    std::vector<Segment<T>> open;
+    for (const auto& edge : edges) {
+        if (edge.is_open()) open.push_back({points[edge.from], points[edge.to]});
     }
-    return data.open_edges == 0;
+    return open;
 }
 
 template <Real T>
@@ -81,14 +86,6 @@ Lists<MeshHit<T>> MeshCalls<T>::all_hits_each(const Mesh<T>& mesh, Lines<T> line
                                                    meter);
     };
     return list_each<MeshHit<T>>(lines.size(), execution, write);
-}
-
-template <Real T>
-void MeshCalls<T>::contains_each(const Mesh<T>& mesh, std::span<const Vec3<T>> points, std::span<bool> inside,
-                                 const Execution& execution) {
-    answer_each("contains_each", points, inside, execution, [&](auto some, auto results, Meter& meter) {
-        kernels<MeshShapeKernels, T>().contains_each(mesh.data().view, some, results, meter);
-    });
 }
 
 template struct MeshCalls<float>;
@@ -139,6 +136,11 @@ Box<T> Mesh<T>::bounds() const noexcept {
 template <Real T>
 bool Mesh<T>::is_closed() const {
     return detail::MeshCalls<T>::is_closed(*this, {});
+}
+
+template <Real T>
+std::vector<Segment<T>> Mesh<T>::boundary_edges() const {
+    return detail::MeshCalls<T>::boundary_edges(*this, {});
 }
 
 template <Real T>
@@ -223,16 +225,63 @@ std::vector<Index> Mesh<T>::find(const Box<T>& box) const {
 
 template <Real T>
 bool Mesh<T>::contains(const Vec3<T>& point) const {
-    using namespace detail;
-    bool inside = false;
-    Meter meter;
-    kernels<MeshShapeKernels, T>().contains_each(data().view, {&point, 1}, {&inside, 1}, meter);
-    return inside;
+    return contains(point, Inside::even_odd);
+}
+
+template <Real T>
+bool Mesh<T>::contains(const Vec3<T>& point, Inside rule) const {
+    detail::Meter meter;
+    return detail::InsideTest<T>(data(), rule, 1, {}).contains(point, meter);
 }
 
 template <Real T>
 void Mesh<T>::contains_each(std::span<const Vec3<T>> points, std::span<bool> inside, unsigned threads) const {
-    detail::MeshCalls<T>::contains_each(*this, points, inside, {threads});
+    contains_each(points, inside, threads, Inside::even_odd);
+}
+
+template <Real T>
+void Mesh<T>::contains_each(std::span<const Vec3<T>> points, std::span<bool> inside, unsigned threads,
+                            Inside rule) const {
+    detail::PointCalls<T>::contains_each(*this, points, inside, rule, {threads});
+}
+
+template <Real T>
+std::optional<MeshPoint<T>> Mesh<T>::nearest(const Vec3<T>& point, T max_distance) const {
+    using namespace detail;
+    std::optional<MeshPoint<T>> found;
+    Meter meter;
+    kernels<MeshPointKernels, T>().nearest_each(data().view, {&point, 1}, max_distance, {&found, 1}, meter);
+    return found;
+}
+
+template <Real T>
+void Mesh<T>::nearest_each(std::span<const Vec3<T>> points, std::span<std::optional<MeshPoint<T>>> found,
+                           unsigned threads, T max_distance) const {
+    detail::PointCalls<T>::nearest_each(*this, points, found, max_distance, {threads});
+}
+
+template <Real T>
+double Mesh<T>::winding_number(const Vec3<T>& point) const {
+    detail::Meter meter;
+    return detail::PointCalls<T>::winding_test(*this, {}).winding_number(point, meter);
+}
+
+template <Real T>
+void Mesh<T>::winding_numbers(std::span<const Vec3<T>> points, std::span<double> numbers, unsigned threads) const {
+    detail::PointCalls<T>::winding_numbers(*this, points, numbers, {threads});
+}
+
+template <Real T>
+T Mesh<T>::signed_distance(const Vec3<T>& point, Inside rule) const {
+    T distance = 0;
+    signed_distances({&point, 1}, {&distance, 1}, 1, rule);
+    return distance;
+}
+
+template <Real T>
+void Mesh<T>::signed_distances(std::span<const Vec3<T>> points, std::span<T> distances, unsigned threads,
+                               Inside rule) const {
+    detail::PointCalls<T>::signed_distances(*this, points, distances, rule, {threads});
 }
 
 template class Mesh<float>;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The even-odd rule along z, for points that are not on the mesh.
+// The triangles that the line along z through a point crosses.
 //
 // The line is moved by (e, e^2) in x and y, for an e too small to matter otherwise (simulation of simplicity:
 // Edelsbrunner and Mücke, 1990). It then meets no edge or vertex, and both triangles of an edge agree on its side.
@@ -27,14 +27,17 @@ BOXEN_HOT bool face_upward(Triangle<T>& t) noexcept {
 /// The cheap tests come first, as they nearly always settle the matter.
 template <Real T>
 BOXEN_HOT bool lies_on(const Triangle<T>& t, const Vec3<T>& point) noexcept {
-    return point.z >= hull(t).min.z && side_of(t, point) == 0 && intersects(Box<T>{point, point}, t);
+    const Box<T> dot{point, point};
+    return bounds_overlap(dot, hull(t)) && side_of(t, point) == 0 && intersects(dot, t);
 }
 
-/// True if the triangle crosses the moved line above the point.
+/// If the triangle crosses the moved line above the point: 1 if it faces up, and -1 if down. Else 0.
 template <Real T>
-bool crosses_above(Triangle<T> t, const Vec3<T>& point) noexcept {
-    return face_upward(t) && is_left_of(t.a, t.b, point) && is_left_of(t.b, t.c, point) &&
-           is_left_of(t.c, t.a, point) && side_of(t, point) < 0;
+int crossing_above(const Triangle<T>& triangle, const Vec3<T>& point) noexcept {
+    Triangle<T> t = triangle;
+    const bool crosses = face_upward(t) && is_left_of(t.a, t.b, point) && is_left_of(t.b, t.c, point) &&
+                         is_left_of(t.c, t.a, point) && side_of(t, point) < 0;
+    return !crosses ? 0 : t.b == triangle.b ? 1 : -1;
 }
 
 }  // namespace boxen::detail

@@ -12,14 +12,6 @@
 
 namespace boxen::detail {
 
-/// The relative error of a reported t.
-template <Real T>
-inline constexpr T time_tolerance = static_cast<T>(std::same_as<T, float> ? 0x1p-23 : 0x1p-40);
-
-/// The absolute error of a reported u or v.
-template <Real T>
-inline constexpr double weight_tolerance = std::same_as<T, float> ? 0x1p-23 : 0x1p-32;
-
 /// The polynomials of a hit, for sign_of.
 template <Real T>
 struct Piercing {

@@ -4,6 +4,7 @@
 
 #include "base/bits.hpp"
 #include "filters/triangle_lanes.hpp"
+#include "mesh/kernels.hpp"
 #include "mesh/parity.hpp"
 
 namespace boxen::detail {
@@ -21,18 +22,20 @@ BOXEN_OUTLINED unsigned triangles_meeting(const Box<T>& box, const TriangleLanes
     return found;
 }
 
-/// What some triangles are to the line upward from a point.
-enum class Parity { even, odd, on_surface };
-
+/// Adds the triangles in those lanes.
 template <Real T>
-BOXEN_OUTLINED Parity parity_above(const Vec3<T>& point, const TriangleLanes<T>& triangles, unsigned lanes) noexcept {
-    bool is_odd = false;
+[[gnu::noinline]] void add_passages(const Vec3<T>& point, Way way, const TriangleLanes<T>& triangles, unsigned lanes,
+                                    Passages& passages) noexcept {
+    // A turn of space that takes the way to +z. If the way falls, it reverses two axes.
+    const auto turned = [&](const Vec3<T>& v) {
+        const int i = next_axis(way.axis);
+        return way.rises ? Vec3<T>{v[i], v[next_axis(i)], v[way.axis]} : Vec3<T>{v[i], -v[next_axis(i)], -v[way.axis]};
+    };
     while (lanes != 0) {
-        const Triangle<T> triangle = triangles.get(take_lowest(lanes));
-        if (lies_on(triangle, point)) return Parity::on_surface;
-        is_odd = is_odd != crosses_above(triangle, point);
+        const Triangle<T> t = triangles.get(take_lowest(lanes));
+        passages.is_on_surface = passages.is_on_surface || lies_on(t, point);
+        passages.count += crossing_above(Triangle<T>{turned(t.a), turned(t.b), turned(t.c)}, turned(point));
     }
-    return is_odd ? Parity::odd : Parity::even;
 }
 
 }  // namespace boxen::detail

@@ -59,6 +59,52 @@ HWY_INLINE Number constant(double value) {
     }
 }
 
+/// A Number of at most eight doubles.
+#if BOXEN_WIDE_TARGET
+using Doubles = hn::Vec<hn::CappedTag<double, 8>>;
+#else
+using Doubles = double;
+#endif
+inline constexpr std::size_t doubles_width = sizeof(Doubles) / sizeof(double);
+
+template <class Number = Doubles>
+HWY_INLINE Number loaded(const double* from) {
+    if constexpr (Real<Number>) {
+        return *from;
+    } else {
+        return hn::LoadU(hn::DFromV<Number>{}, from);
+    }
+}
+
+template <class Number>
+HWY_INLINE void store_at(double* to, Number x) {
+    if constexpr (Real<Number>) {
+        *to = x;
+    } else {
+        hn::StoreU(x, hn::DFromV<Number>{}, to);
+    }
+}
+
+/// a < b ? yes : no
+template <class Number>
+HWY_INLINE Number if_below(Number a, Number b, Number yes, Number no) {
+    if constexpr (Real<Number>) {
+        return a < b ? yes : no;
+    } else {
+        return hn::IfThenElse(hn::Lt(a, b), yes, no);
+    }
+}
+
+/// Zero but in a set of lanes.
+template <class Number>
+HWY_INLINE Number only_in(unsigned lanes, Number x) {
+    if constexpr (Real<Number>) {
+        return has_bit(lanes, 0) ? x : 0;
+    } else {
+        return hn::IfThenElseZero(mask_of(hn::DFromV<Number>{}, lanes), x);
+    }
+}
+
 /// a < b ? a : b
 template <class Number>
 HWY_INLINE Number least(Number a, Number b) {

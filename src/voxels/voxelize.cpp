@@ -8,6 +8,7 @@
 #include "mesh/parity.hpp"
 #include "voxels/cells.hpp"
 #include "voxels/enclosed.hpp"
+#include "voxels/winding.hpp"
 
 namespace boxen {
 namespace detail {
@@ -172,7 +173,7 @@ Voxels VoxelCalls<T>::voxelize(const Mesh<T>& mesh, const Grid<T>& grid, Fill fi
     if (fill == Fill::solid && !MeshCalls<T>::is_closed(mesh, execution)) {
         refuse<std::invalid_argument>(
             "a solid fill needs a closed mesh, but this one has an edge that an odd number of triangles use, so it "
-            "has no inside; close its holes, or fill the surface or what it encloses");
+            "has no inside by the even-odd rule; close its holes, or fill by the rule winding or enclosed");
     }
     clear(*words, execution);
     const Rasterizer<T> rasterizer(grid, *words);
@@ -186,6 +187,10 @@ Voxels VoxelCalls<T>::voxelize(const Mesh<T>& mesh, const Grid<T>& grid, Fill fi
     }
     for_triangles_in(mesh, grid.box(), execution,
                      [&](const Triangle<T>& t, Executor executor) { rasterizer.draw_surface(t, executor); });
+    if (fill == Fill::winding) {
+        const InsideTest<T> test = PointCalls<T>::winding_test(mesh, execution);
+        Executor::run(execution, [&](Executor executor) { fill_by_winding(test, grid, *words, executor); });
+    }
     if (fill == Fill::enclosed) {
         Executor::run({1, execution.poll},
                       [&](Executor executor) { fill_enclosed(grid.counts(), *words, scratch, executor); });

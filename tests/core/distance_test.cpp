@@ -22,6 +22,18 @@ TEST_FLOAT_AND_DOUBLE(Distance, AnEmptyBoxIsInfinitelyFarAndHasNoClosestPoint) {
     }
 }
 
+TEST_FLOAT_AND_DOUBLE(Distance, ToTheFaceEdgesAndCornersOfATriangle) {
+    const Triangle<T> triangle{{0, 0, 0}, {4, 0, 0}, {0, 4, 0}};
+    EXPECT_EQ(distance(triangle, {0.1F, 0.3F, -2}), 2);
+    EXPECT_EQ(closest_point(triangle, {0.1F, 0.3F, -2}), (Vec3<T>{0.1F, 0.3F, 0}));
+    EXPECT_EQ(closest_point(triangle, {3, 3, 5}), (Vec3<T>{2, 2, 0}));
+    EXPECT_EQ(distance(triangle, {7, -4, 0}), 5);
+    EXPECT_EQ(distance(Triangle<T>{{0, 0, 0}, {2, 2, 2}, {1, 1, 1}}, {1.5, 1.5, 1.5}), 0);
+    EXPECT_EQ(distance(triangle, {not_a_number<T>, 0, 0}), infinity<T>);
+    EXPECT_THROW((void)closest_point(triangle, {infinity<T>, 0, 0}), std::domain_error);
+    EXPECT_EQ(distance<T>({{0, 0, 0}, {1, 1, 1}}, Vec3<T>{3, 1, 1}), 2) << "braces are a box";
+}
+
 TEST(Distance, ADoublePointStaysDoubleBesideAFloatBox) {
     const Vec3d point{0.1, 1 + 0x1p-40, 0.3};
     static_assert(std::is_same_v<decltype(closest_point(unit_box<float>, point)), Vec3d>);

@@ -44,7 +44,7 @@ TEST(Sign, BigIntegersDecideWhatOverflowsOrUnderflows) {
     EXPECT_EQ(decide(least_normal<double>, 0.5, least_normal<double>, 0.25), (Decision{Stage::big_integers, 1}));
 }
 
-// (a - b)^2 (a + b)^2 = (a^2 - b^2)^2, at the highest degree and across the whole range of exponents.
+// (a - b)^3 (a + b)^3 = (a^2 - b^2)^3, at the highest degree and across the whole range of exponents.
 TEST_FLOAT_AND_DOUBLE(Sign, AnIdentityIsZeroAndTheLeastNumberTipsIt) {
     Generator<T> generator(1, Family::mixed);
     for (int i = 0; i < 2000; ++i) {
@@ -55,10 +55,23 @@ TEST_FLOAT_AND_DOUBLE(Sign, AnIdentityIsZeroAndTheLeastNumberTipsIt) {
         const T least = least_positive<T>;
         const int sign = detail::sign_of<T>([&](auto n) {
             const auto squares = n(a) * n(a) - n(b) * n(b);
-            return n(a, b) * n(a, b) * n(a, -b) * n(a, -b) - squares * squares +
-                   n(static_cast<T>(tip) * least) * n(least) * n(least) * n(least);
+            const auto cube = [](const auto& x) { return x * x * x; };
+            return cube(n(a, b)) * cube(n(a, -b)) - cube(squares) +
+                   cube(n(static_cast<T>(tip) * least)) * cube(n(least));
         });
         ASSERT_EQ(sign, tip) << numbers;
+    }
+}
+
+// Powers of two round nowhere, so only the range of the second stage keeps it from overflow and underflow.
+TEST(Sign, SixthPowersDifferAtEveryScale) {
+    for (int exponent = -1074; exponent < 1023; ++exponent) {
+        const double x = std::ldexp(1, exponent);
+        const int sign = detail::sign_of<double>([&](auto n) {
+            const auto fifth = n(x) * n(x) * n(x) * n(x) * n(x);
+            return fifth * n(2 * x) - fifth * n(x) + (n(1.0) * n(1.0) - n(1.0) * n(1.0));
+        });
+        ASSERT_EQ(sign, 1) << exponent;
     }
 }
 

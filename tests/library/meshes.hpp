@@ -42,6 +42,36 @@ void add_faces(Triangles<T>& triangles, const Box<T>& box) {
     }
 }
 
+/// The same, all facing out.
+template <class T>
+void add_outward_faces(Triangles<T>& triangles, const Box<T>& box) {
+    add_faces(triangles, box);
+    for (Triangle<T>& t : std::span(triangles).last(12)) {
+        if (dot(cross(t.b - t.a, t.c - t.a), t.a - box.center()) < 0) std::swap(t.b, t.c);
+    }
+}
+
+/// Less the triangles whose first corner is near one of six places.
+template <class T>
+Triangles<T> with_holes(Triangles<T> triangles, T radius) {
+    std::vector<Vec3<T>> places;
+    for (std::size_t i = 1; i < 7; ++i) places.push_back(triangles[i * triangles.size() / 7].a);
+    std::erase_if(triangles, [&](const Triangle<T>& t) {
+        return std::any_of(places.begin(), places.end(), [&](const Vec3<T>& p) { return length(t.a - p) < radius; });
+    });
+    return triangles;
+}
+
+/// Each a little smaller, so that no two share an edge.
+template <class T>
+Triangles<T> as_soup(Triangles<T> triangles) {
+    for (Triangle<T>& t : triangles) {
+        const Vec3<T> pull = (t.a + t.b + t.c) / 300;
+        t = {t.a * T{0.99F} + pull, t.b * T{0.99F} + pull, t.c * T{0.99F} + pull};
+    }
+    return triangles;
+}
+
 /// A lumpy ball of 4 rings^2 triangles, with thin and collapsed ones at its poles. Its radius is from 0.7 to 1.3 times
 /// `scale`.
 template <class T>

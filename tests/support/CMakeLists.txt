@@ -6,6 +6,7 @@ add_library(boxen_test_support STATIC
     flush_to_zero.cpp
     generator.cpp
     oracle_measures.cpp
+    oracle_nearest.cpp
     oracle_overlap.cpp
     oracle_paths.cpp
     oracle_validity.cpp

@@ -60,6 +60,14 @@ struct ExactTriangleHit {
 };
 
 template <class T>
+struct ExactNearest {
+    Exact<T> distance;
+    ExactPoint<T> point;
+    /// u and v, unless the triangle has no area, which leaves them open.
+    std::optional<std::array<Exact<T>, 2>> weights;
+};
+
+template <class T>
 struct ExactMeasures {
     ExactPoint<T> center;  ///< Meaningless on an unbounded axis.
     ExactPoint<T> size;
@@ -96,6 +104,9 @@ template <class T>
 bool interiors_intersect(const Box<T>& a, const Box<T>& b);
 template <class T>
 ExactDistance<T> distance(const Box<T>& a, const Box<T>& b);
+/// Both must be valid.
+template <class T>
+ExactNearest<T> nearest(const Triangle<T>& triangle, const Vec3<T>& point);
 /// The box must not be empty.
 template <class T>
 ExactMeasures<T> measures(const Box<T>& box);

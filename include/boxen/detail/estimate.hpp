@@ -17,8 +17,9 @@ namespace boxen::detail::inline BOXEN_ABI {
 //
 // Underflow. Up to degree 6, values made of floats are multiples of 2^-894, so none underflows. With doubles, every
 // magnitude is kept at or above tiny / u, so that an underflow's error, at most tiny, is within the u m of its step.
-// Overflow. Floats cannot reach it. With doubles, rounding is monotonic, so a value overflows only if its magnitude
-// does; the magnitude then stays infinite, and the estimate is not trusted.
+// Overflow. A product of six differences of floats is below 2^774, so no sum of them reaches it. With doubles, rounding
+// is monotonic, so a value overflows only if its magnitude does; the magnitude then stays infinite, and the estimate is
+// not trusted.
 // Flags. Each result is pinned, so nothing is fused or reordered.
 template <Real T, int K>
 struct Estimate {

@@ -81,7 +81,7 @@ inline Limbs multiply(const Limbs& a, const Limbs& b, std::uint32_t* out) noexce
 template <int Degree>
 class Exact {
 public:
-    static_assert(Degree <= 4, "Estimate and Unrounded are derived up to degree 4");
+    static_assert(Degree <= 6, "Estimate and Unrounded are derived up to degree 6");
 
     /// `compute(storage)` writes the limbs and describes them.
     template <class Compute>

@@ -36,14 +36,32 @@ struct MeshCalls {
                          const Execution& execution);
     static Mesh<T> refitted(const Mesh<T>& mesh, std::span<const Vec3<T>> vertices, const Execution& execution);
     static bool is_closed(const Mesh<T>& mesh, const Execution& execution);
+    static std::vector<Segment<T>> boundary_edges(const Mesh<T>& mesh, const Execution& execution);
     static std::vector<Index> find(const Mesh<T>& mesh, const Box<T>& box, const Execution& execution);
     static void first_hits(const Mesh<T>& mesh, Lines<T> lines, std::span<std::optional<MeshHit<T>>> hits,
                            const Execution& execution);
     static void any_hits(const Mesh<T>& mesh, Lines<T> lines, std::span<bool> hits, const Execution& execution);
     static Lists<MeshHit<T>> all_hits_each(const Mesh<T>& mesh, Lines<T> lines, Listed listed,
                                            const Execution& execution);
-    static void contains_each(const Mesh<T>& mesh, std::span<const Vec3<T>> points, std::span<bool> inside,
+};
+
+template <Real T>
+class InsideTest;
+
+/// Points against a mesh.
+template <Real T>
+struct PointCalls {
+    using Points = std::span<const Vec3<T>>;
+
+    static void nearest_each(const Mesh<T>& mesh, Points points, std::span<std::optional<MeshPoint<T>>> found,
+                             T max_distance, const Execution& execution);
+    static void contains_each(const Mesh<T>& mesh, Points points, std::span<bool> inside, Inside rule,
                               const Execution& execution);
+    static void winding_numbers(const Mesh<T>& mesh, Points points, std::span<double> numbers,
+                                const Execution& execution);
+    static void signed_distances(const Mesh<T>& mesh, Points points, std::span<T> distances, Inside rule,
+                                 const Execution& execution);
+    static InsideTest<T> winding_test(const Mesh<T>& mesh, const Execution& execution);
 };
 
 template <Real T>

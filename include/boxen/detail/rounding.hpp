@@ -6,6 +6,18 @@
 
 namespace boxen::detail::inline BOXEN_ABI {
 
+/// The relative error of a t that is reported on a triangle.
+template <Real T>
+inline constexpr T time_tolerance = static_cast<T>(std::same_as<T, float> ? 0x1p-23 : 0x1p-40);
+
+/// The relative error of a distance to one.
+template <Real T>
+inline constexpr T distance_tolerance = time_tolerance<T>;
+
+/// The absolute error of a reported u or v.
+template <Real T>
+inline constexpr double weight_tolerance = std::same_as<T, float> ? 0x1p-23 : 0x1p-32;
+
 /// A size of about bits * 2^exponent. The top bit is set, and the lowest also stands for all that was cut off.
 struct LeadingBits {
     std::uint64_t bits;
@@ -31,6 +43,16 @@ inline double quotient(const Limbs& dividend, const Limbs& divisor) noexcept {
     const LeadingBits b = leading_bits(divisor);
     const double ratio = divide(static_cast<double>(a.bits), static_cast<double>(b.bits));
     return pin(::ldexp(dividend.sign == divisor.sign ? ratio : -ratio, a.exponent - b.exponent));
+}
+
+/// The square root of that quotient, of numbers that are not negative, with a relative error under 2.51 u.
+inline double root_of_quotient(const Limbs& dividend, const Limbs& divisor) noexcept {
+    if (dividend.sign == 0) return 0;
+    const LeadingBits a = leading_bits(dividend);
+    const LeadingBits b = leading_bits(divisor);
+    const int exponent = a.exponent - b.exponent;
+    const double ratio = divide(static_cast<double>(a.bits), static_cast<double>(b.bits));
+    return pin(::ldexp(pin(::sqrt(pin(ratio * (1 + (exponent & 1))))), exponent >> 1));
 }
 
 /// The nearest double that is not below x (not above, if `upward` is false).

@@ -23,7 +23,7 @@ BOXEN_OUTLINED int sign_near_zero(const Polynomial& polynomial) noexcept {
     return polynomial(AsExact{}).sign();
 }
 
-/// The exact sign, -1, 0 or 1, of a polynomial of degree 4 or less. An input that is not finite gives any of the three.
+/// The exact sign, -1, 0 or 1, of a polynomial of degree 6 or less. An input that is not finite gives any of the three.
 template <Real T, class Polynomial>
 BOXEN_HOT int sign_of(const Polynomial& polynomial) noexcept {
     const auto estimate = polynomial(AsEstimate<T>{});

@@ -7,8 +7,9 @@
 
 namespace boxen::detail::inline BOXEN_ABI {
 
-// Inputs are admitted between 2^-200 and 2^200. They are then multiples of 2^-252, so up to degree 4 nothing overflows
-// or underflows, and the two tests below are all there is to check.
+// Doubles are admitted between 2^-116 and 2^128. Like all floats, they are then multiples of 2^-168. So up to degree 6
+// values are multiples of 2^-1008 and sums of terms below 2^774: nothing overflows or underflows, and the two tests
+// below are all there is to check.
 struct Unrounded {
     double value;
     bool is_exact;
@@ -40,7 +41,7 @@ struct AsUnrounded {
     BOXEN_HOT Unrounded operator()(const T& x) const noexcept {
         const double value = widen(x);
         const double size = absolute(value);
-        return {value, std::same_as<T, float> || size == 0 || (size >= 0x1p-200 && size <= 0x1p200)};
+        return {value, std::same_as<T, float> || size == 0 || (size >= 0x1p-116 && size <= 0x1p128)};
     }
 
     BOXEN_HOT Unrounded operator()(const T& a, const T& b) const noexcept { return (*this)(a) - (*this)(b); }

@@ -39,6 +39,7 @@ from ._results import (
     ItemHit,
     MeshHit,
     MeshHits,
+    MeshPoints,
     Side,
 )
 from ._shapes import Depth, Frustum, Plane, Ray, Segment, Sphere, Triangle
@@ -67,6 +68,7 @@ __all__ = [
     "Mesh",
     "MeshHit",
     "MeshHits",
+    "MeshPoints",
     "Plane",
     "Ray",
     "Segment",

@@ -10,7 +10,7 @@ from ._arguments import natural, triple
 from ._box import Box, BoxLike, box_numbers, box_or_point
 from ._mat4 import Mat4
 from ._results import Contact, Containment, Hit, Interval, Side
-from ._shapes import Frustum, Line, Plane, Sphere, native_line
+from ._shapes import Frustum, Line, Plane, Sphere, Triangle, native_line
 from ._value import Shape, native_shape, numbers_of
 from ._vec3 import Vec3, vec3
 
@@ -62,13 +62,17 @@ def intersection(a: BoxLike, b: BoxLike) -> Box:
     return Box._of(_native.intersection(box_numbers(a, "a"), box_numbers(b, "b")))
 
 
-def closest_point(box: BoxLike, point: ArrayLike) -> Vec3:
-    """The point of the box that is nearest. Raises ValueError for an empty box."""
+def closest_point(box: BoxLike | Triangle, point: ArrayLike) -> Vec3:
+    """The point of the box, or of a Triangle, that is nearest. Raises ValueError if there is none."""
+    if isinstance(box, Triangle):
+        return vec3(_native.triangle_closest_point(box._numbers, triple(point, "point")))
     return vec3(_native.closest_point(box_numbers(box, "box"), triple(point, "point")))
 
 
-def distance(box: BoxLike, other: BoxLike) -> float:
-    """The least distance to a point or box, within 4 ulp; inf for an empty box."""
+def distance(box: BoxLike | Triangle, other: BoxLike) -> float:
+    """The least distance to a point or box, within 4 ulp; inf for an empty box. Or from a Triangle to a point."""
+    if isinstance(box, Triangle):
+        return _native.triangle_distance(box._numbers, triple(other, "other"))
     return _native.distance(box_numbers(box, "box"), box_or_point(other, "other"))
 
 

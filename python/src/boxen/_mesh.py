@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from . import _native
 from ._arguments import (
     Bools,
     Indices,
@@ -23,7 +24,7 @@ from ._arguments import (
 from ._box import Box, BoxLike, box_numbers
 from ._pickling import Pickled
 from ._ray_batch import RayBatch
-from ._results import MeshHit, MeshHits
+from ._results import MeshHit, MeshHits, MeshPoints
 from ._shapes import Line, Ray, Triangle, native_line
 
 
@@ -97,6 +98,10 @@ class Mesh(Pickled):
     def is_closed(self) -> bool:
         """True if every edge, matched by position, is used an even number of times."""
         return self._native.is_closed()
+
+    def boundary_edges(self) -> Reals:
+        """The other edges, where it is open, as (n, 2, 3) ends. Each runs as most of its triangles have it."""
+        return self._native.boundary_edges().reshape(-1, 2, 3)
 
     def first_hit(self, line: Line, keep: Callable[[MeshHit], object] | None = None) -> MeshHit | None:
         """The hit with the least t, and of equals the lowest index, among those for which keep(hit)."""
@@ -176,16 +181,42 @@ class Mesh(Pickled):
         rays = RayBatch(self.dtype, origins, directions, t_min, t_max, leaving, len(self))
         return rays.all_hits_each(self._native, MeshHits, threads, bool(once))
 
-    def contains(self, points: ArrayLike, *, threads: int = 1) -> Any:
-        """Whether each point is on the surface or inside, by the even-odd rule.
-
-        (..., 3) points give bools of that leading shape, and one point gives a bool. For an open mesh, inside means
-        that the way towards +z crosses an odd number of triangles.
-        """
+    def nearest(self, points: ArrayLike, max_distance: float = math.inf, *, threads: int = 1) -> MeshPoints:
+        """The nearest triangle to each of (..., 3) points, if it is within `max_distance`; of equals, the lowest."""
         array = real_array(points, "points", (..., 3), dtype=self.dtype)
-        inside = np.empty(array.shape[:-1] or 1, bool)
-        self._native.contains(array, inside, thread_count(threads))
-        return inside if array.ndim > 1 else bool(inside[0])
+        limit = float(real_array(max_distance, "max_distance", (), dtype=self.dtype))
+        index = np.empty(array.size // 3, np.int64)
+        columns = [np.empty((len(index), *width), self.dtype) for width in ((), (), (), (3,))]
+        self._native.nearest(array, limit, index, columns, thread_count(threads))
+        return MeshPoints(*(column.reshape(array.shape[:-1] + column.shape[1:]) for column in (index, *columns)))[()]
+
+    def contains(self, points: ArrayLike, rule: str = "even_odd", *, threads: int = 1) -> Any:
+        """Whether each point is on the surface or inside. (..., 3) points give bools, and one point gives a bool.
+
+        By "even_odd", the way towards +z crosses an odd number of triangles. By "winding", the winding number is above
+        1/2 in size, which also serves overlapping parts, T-junctions and holes. At a hole, rounding can tip a number
+        that is all but 1/2.
+        """
+        return self._answer_each(self._native.contains, points, bool, threads, _rule_number(rule))
+
+    def signed_distance(self, points: ArrayLike, rule: str = "winding", *, threads: int = 1) -> Any:
+        """The distance of `nearest`, negative where the mesh `contains` the point."""
+        return self._answer_each(self._native.signed_distances, points, self.dtype, threads, _rule_number(rule))
+
+    def winding_number(self, points: ArrayLike, *, threads: int = 1) -> Any:
+        """How often the surface winds round each point, so 1 within outward faces, in float64.
+
+        It is an exact integer if each edge is used as often one way as the other. Else it is within 2**-10.
+        """
+        return self._answer_each(self._native.winding_numbers, points, np.float64, threads)
+
+    def _answer_each(
+        self, call: Callable[..., None], points: ArrayLike, dtype: DTypeLike, threads: int, *rule: int
+    ) -> Any:
+        array = real_array(points, "points", (..., 3), dtype=self.dtype)
+        answers = np.empty(array.shape[:-1] or 1, dtype)
+        call(array, answers, thread_count(threads), *rule)
+        return answers if array.ndim > 1 else answers.item()
 
     def _defining_data(self) -> tuple[Any, ...]:
         return self._vertices, self._faces
@@ -194,6 +225,12 @@ class Mesh(Pickled):
     def _from_defining_data(cls, *data: Any) -> Any:
         vertices, faces = data
         return cls._built_as(Mesh, vertices, faces, vertices.dtype.name)
+
+
+def _rule_number(rule: str) -> int:
+    if rule not in _native.inside_rules:
+        raise ValueError(f"rule must be one of {', '.join(map(repr, _native.inside_rules))}, not {rule!r}")
+    return _native.inside_rules.index(rule)
 
 
 def _on_numbers(keep: Callable[[MeshHit], object]) -> Callable[[list[float]], bool]:

@@ -13,7 +13,7 @@ from ._pickling import Pickled, PickledEnum
 from ._vec3 import Vec3, vec3
 
 R = TypeVar("R", bound="Record")
-H = TypeVar("H", bound="Hits")
+C = TypeVar("C", bound="Columns")
 
 
 class Side(PickledEnum):
@@ -135,7 +135,26 @@ class MeshHit(Record):
 
 
 @dataclass(frozen=True, eq=False)
-class Hits(Record):
+class Columns(Record):
+    """Results in arrays of one leading shape, which is that of the first."""
+
+    def __len__(self) -> int:
+        return len(self._defining_data()[0])
+
+    def __getitem__(self: C, key: Any) -> C:
+        leading = key if isinstance(key, tuple) else (key,)
+        columns = self._defining_data()
+        return type(self)(*(column[leading + (slice(None),) * (column.ndim - columns[0].ndim)] for column in columns))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Columns) or type(other) is not type(self):
+            return NotImplemented
+        columns = zip(self._defining_data(), other._defining_data(), strict=True)
+        return all(np.array_equal(a, b, equal_nan=True) for a, b in columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Hits(Columns):
     """Hits in arrays of one leading shape. A miss has hit False, index -1, t inf, and NaN for its point and normal.
 
     hits[key] selects as NumPy does on that shape, so hits[hits.hit] leaves the misses out.
@@ -147,20 +166,6 @@ class Hits(Record):
     point: Reals
     normal: Reals
 
-    def __len__(self) -> int:
-        return len(self.hit)
-
-    def __getitem__(self: H, key: Any) -> H:
-        leading = key if isinstance(key, tuple) else (key,)
-        columns = self._defining_data()
-        return type(self)(*(column[leading + (slice(None),) * (column.ndim - self.hit.ndim)] for column in columns))
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Hits) or type(other) is not type(self):
-            return NotImplemented
-        columns = zip(self._defining_data(), other._defining_data(), strict=True)
-        return all(np.array_equal(a, b, equal_nan=True) for a, b in columns)
-
 
 @dataclass(frozen=True, eq=False)
 class MeshHits(Hits):
@@ -168,3 +173,17 @@ class MeshHits(Hits):
 
     u: Reals
     v: Reals
+
+
+@dataclass(frozen=True, eq=False)
+class MeshPoints(Columns):
+    """The nearest points of triangles `index`, at (1 - u - v) a + u b + v c. They select as Hits do.
+
+    Where there is none, the index is -1, the distance inf, and the rest NaN.
+    """
+
+    index: Indices
+    distance: Reals
+    u: Reals
+    v: Reals
+    point: Reals

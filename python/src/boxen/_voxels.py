@@ -184,7 +184,8 @@ def voxelize(
     """Marks each cell that a triangle meets, exactly, or for (n, 3) points the cell that `Grid.locate` gives each.
 
     Pass one of `resolution` (cubic cells along the longest axis), `cell_size` and `grid`. `solid` adds the cells inside
-    a mesh: by the rule "even_odd" for a closed one, or by "enclosed", those that cannot be reached from outside.
+    a mesh: by the rule "even_odd" for a closed one; by "winding", those whose centre it `contains`; or by "enclosed",
+    those that cannot be reached from outside.
     """
     if sum(choice is not None for choice in (resolution, cell_size, grid)) != 1:
         raise ValueError("pass exactly one of resolution, cell_size and grid")

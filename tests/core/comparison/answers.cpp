@@ -68,7 +68,8 @@ Answers<Sphere<T>> ask(const Box<T>& box, const Sphere<T>& sphere) {
 
 template <class T>
 Answers<Triangle<T>> ask(const Box<T>& box, const Triangle<T>& triangle) {
-    return {is_valid(triangle), intersects(box, triangle), bounds_of(triangle)};
+    return {is_valid(triangle), intersects(box, triangle), bounds_of(triangle), distance(triangle, box.max),
+            is_valid(triangle) && is_valid(box.max) ? closest_point(triangle, box.max) : Vec3<T>{}};
 }
 
 template <class T>

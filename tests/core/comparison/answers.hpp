@@ -118,6 +118,9 @@ struct Answers<Triangle<T>> {
     bool is_valid;
     bool intersects;
     Box<T> bounds;
+    // From the box's max.
+    T distance;
+    Vec3<T> closest_point;  ///< If both are valid.
 };
 
 template <class T>

@@ -7,6 +7,7 @@
 #include "support/describe.hpp"
 #include "support/flush_to_zero.hpp"
 #include "support/oracle.hpp"
+#include "support/triangle_errors.hpp"
 
 namespace boxen::test {
 namespace {
@@ -159,6 +160,12 @@ public:
         expect(got.is_valid == valid, "is_valid");
         expect(got.intersects == oracle::intersects(box_, triangle), "intersects");
         expect(same(got.bounds, valid ? bounds : Box<T>{}), "bounds_of");
+        if (!valid || !oracle::is_valid(box_.max)) return expect(got.distance == infinity<T>, "distance");
+        const auto nearest = oracle::nearest(triangle, box_.max);
+        // Flushing loses each step that is subnormal.
+        const T underflow = flushing_ ? 4 * least_normal<T> : least_positive<T>;
+        expect(is_distance_of(got.distance, nearest, flushing_ ? underflow : 0), "distance");
+        expect(is_point_of(got.closest_point, nearest, triangle, underflow), "closest_point");
     }
 
     void compare(const Frustum<T>& frustum, const Answers<Frustum<T>>& got) {

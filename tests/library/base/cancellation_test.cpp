@@ -20,6 +20,7 @@ struct Cancelled : std::runtime_error {
 std::vector<std::pair<const char*, LongCall>> heavy_calls() {
     using TreeCalls = detail::TreeCalls<float>;
     using MeshCalls = detail::MeshCalls<float>;
+    using PointCalls = detail::PointCalls<float>;
     static const Boxes<float> boxes = lattice<float>(40, 40, 40);
     static const BoxTreef tree(boxes);
     // Every triangle's box holds the origin, so that no tree can prune.
@@ -48,9 +49,19 @@ std::vector<std::pair<const char*, LongCall>> heavy_calls() {
              }},
             {"Mesh::all_hits_each",
              [](const auto& how) { MeshCalls::all_hits_each(mesh, std::span(rays), detail::Listed::all_hits, how); }},
+            {"Mesh::nearest_each",
+             [](const auto& how) {
+                 std::vector<std::optional<MeshPointf>> found(points.size());
+                 PointCalls::nearest_each(mesh, points, found, 9, how);
+             }},
+            {"winding_numbers",
+             [](const auto& how) {
+                 double numbers[8];
+                 PointCalls::winding_numbers(mesh, points, numbers, how);
+             }},
             {"contains_each", [](const auto& how) {
                  bool inside[8];
-                 MeshCalls::contains_each(mesh, points, inside, how);
+                 PointCalls::contains_each(mesh, points, inside, Inside::even_odd, how);
              }}};
 }
 

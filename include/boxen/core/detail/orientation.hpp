@@ -19,6 +19,13 @@ struct Arrow {
 template <Real T>
 Arrow(Vec3<T>, Vec3<T>) -> Arrow<T>;
 
+/// dot(p, q), as a polynomial for sign_of.
+template <class N, Real T>
+BOXEN_HOT auto dot_term(N n, Arrow<T> p, Arrow<T> q) noexcept {
+    return n(p.to.x, p.from.x) * n(q.to.x, q.from.x) + n(p.to.y, p.from.y) * n(q.to.y, q.from.y) +
+           n(p.to.z, p.from.z) * n(q.to.z, q.from.z);
+}
+
 /// One component of p x q, as a polynomial for sign_of.
 template <class N, Real T>
 BOXEN_HOT auto cross_term(N n, Arrow<T> p, Arrow<T> q, int axis) noexcept {
@@ -32,6 +39,13 @@ template <class N, Real T>
 BOXEN_HOT auto triple_product(N n, Arrow<T> p, Arrow<T> q, Arrow<T> r) noexcept {
     return cross_term(n, p, q, 0) * n(r.to.x, r.from.x) + cross_term(n, p, q, 1) * n(r.to.y, r.from.y) +
            cross_term(n, p, q, 2) * n(r.to.z, r.from.z);
+}
+
+/// dot(p x q, r x s), as a polynomial for sign_of.
+template <class N, Real T>
+BOXEN_HOT auto dot_of_crosses(N n, Arrow<T> p, Arrow<T> q, Arrow<T> r, Arrow<T> s) noexcept {
+    return cross_term(n, p, q, 0) * cross_term(n, r, s, 0) + cross_term(n, p, q, 1) * cross_term(n, r, s, 1) +
+           cross_term(n, p, q, 2) * cross_term(n, r, s, 2);
 }
 
 /// 1 if a, b, c turn counter-clockwise as seen from the positive end of the axis, -1 if clockwise, else 0.

@@ -1,19 +1,20 @@
 """One function for each subcommand. Each finishes its work before anything is printed."""
 
 from argparse import Namespace
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
 
 from .. import Box, BoxArray, BoxTree, Mesh, Plane, Sphere, voxelize
 from .._arguments import Indices, Reals
-from . import picture
-from .errors import CommandError, UsageError
+from . import deviation, picture
+from .errors import CommandError, UsageError, tell
 from .files import written_whole
-from .model import Model, read_model
+from .model import Model, read_model, read_points
 from .progress import Progress
 from .report import Column, Facts, Listing
-from .tables import read_rays
+from .tables import RAY_COLUMNS, read_finite
 from .triangles import meets_plane, meets_sphere
 from .voxel_files import VOXEL_SUFFIXES, write_voxels
 
@@ -88,17 +89,62 @@ def run_pairs(options: Namespace) -> Listing:
     return Listing("pairs", f"{_counted(len(a), 'pair')} of boxes that touch or overlap, among {items}", columns)
 
 
+def run_distance(options: Namespace) -> Facts | Listing:
+    if options.picture:
+        _output_suffix(options.picture, (".png",), options.file, options.points)
+    view = _view(options)
+    output = written_whole(options.picture) if options.picture else nullcontext()
+    with output as stream, Progress(4 + (picture.STEPS if stream else 0)) as progress:
+        model = _read(options.file, options, progress)
+        progress.step("reading")
+        cloud = read_points(options.points, options.decimal)
+        progress.step("building")
+        mesh = model.mesh(options.threads)
+        progress.step("measuring")
+        points = cloud.corners[:, 0]
+        nearest = mesh.nearest(points, threads=options.threads)
+        is_inside = mesh.contains(points, options.rule, threads=options.threads)
+        distances = np.where(is_inside, 0 - nearest.distance, nearest.distance)
+        (index,) = np.isfinite(distances).nonzero()
+        if len(index) == 0:
+            raise CommandError(f"{cloud.path}: no point has a finite distance to {model.path}")
+        summary = deviation.summary_of(distances[index])
+        if stream:
+            limit = deviation.color_limit(summary)
+            image = picture.draw(cloud, view, options.threads, progress, deviation.colors_of(distances, limit))
+            deviation.draw_legend(image, limit)
+            image.save(stream, format="PNG")
+    if len(index) < len(cloud):
+        tell(f"warning: {cloud.path}: left out {_counted(len(cloud) - len(index), 'point')} with no finite distance")
+    if options.summary:
+        return Facts({"points": len(index), **summary})
+    columns: dict[str, Column] = {
+        "point": index,
+        "point_name": cloud.names_of(index),
+        "distance": distances[index],
+        "nearest": nearest.point[index],
+        "triangle": nearest.index[index],
+        "name": model.names_of(nearest.index[index]),
+    }
+    inside = f"{np.count_nonzero(distances < 0)} of {_counted(len(index), 'point')} inside"
+    return Listing("points", inside, columns, Facts(summary))
+
+
 def run_voxelize(options: Namespace) -> Facts:
-    suffix = _output_suffix(options, VOXEL_SUFFIXES)
+    suffix = _output_suffix(options.output, VOXEL_SUFFIXES, options.file)
+    solid, rule = options.solid or options.rule is not None, options.rule or "even_odd"
     with written_whole(options.output) as stream, Progress(4) as progress:
         model = _read(options.file, options, progress)
         progress.step("building")
         mesh = model.mesh(options.threads)
         progress.step("voxelizing")
-        if options.solid and not mesh.is_closed():
-            raise CommandError(f"{model.path}: the mesh is not closed, so it has no inside; leave out --solid")
+        if solid and rule == "even_odd" and not mesh.is_closed():
+            raise CommandError(
+                f"{model.path}: the mesh is not closed, so it has no inside by the rule even_odd; "
+                "pass --rule winding or --rule enclosed, or leave out --solid"
+            )
         resolution = None if options.cell_size else options.resolution
-        voxels = voxelize(mesh, resolution, cell_size=options.cell_size, solid=options.solid, threads=options.threads)
+        voxels = voxelize(mesh, resolution, cell_size=options.cell_size, solid=solid, rule=rule, threads=options.threads)
         progress.step("writing")
         write_voxels(voxels, suffix, stream)
     grid = voxels.grid
@@ -107,14 +153,11 @@ def run_voxelize(options: Namespace) -> Facts:
 
 
 def run_render(options: Namespace) -> Facts:
-    _output_suffix(options, (".png",))
-    axis = "xyz".index(options.up or ("y" if options.file.suffix.lower() in _Y_UP_SUFFIXES else "z"))
-    view = np.array(options.view or np.roll((0.55, 0.45, 1.0) if axis == 1 else (-1.0, 0.7, 0.6), axis - 1))
-    if not view.any():
-        raise UsageError("--view must not be 0 0 0")
+    _output_suffix(options.output, (".png",), options.file)
+    view = _view(options)
     with written_whole(options.output) as stream, Progress(1 + picture.STEPS) as progress:
         model = _read(options.file, options, progress)
-        image = picture.draw(model, options.size, view, np.eye(3)[axis], options.threads, progress)
+        image = picture.draw(model, view, options.threads, progress)
         image.save(stream, format="PNG")
     return Facts({"output": str(options.output), "width": image.width, "height": image.height})
 
@@ -124,11 +167,18 @@ def _read(path: Path, options: Namespace, progress: Progress) -> Model:
     return read_model(path, options.decimal, by_parts=options.parts)
 
 
-def _output_suffix(options: Namespace, allowed: tuple[str, ...]) -> str:
-    output: Path = options.output
+def _view(options: Namespace) -> picture.View:
+    axis = "xyz".index(options.up or ("y" if options.file.suffix.lower() in _Y_UP_SUFFIXES else "z"))
+    direction = np.array(options.view or np.roll((0.55, 0.45, 1.0) if axis == 1 else (-1.0, 0.7, 0.6), axis - 1))
+    if not direction.any():
+        raise UsageError("--view must not be 0 0 0")
+    return picture.View(options.size, direction, np.eye(3)[axis])
+
+
+def _output_suffix(output: Path, allowed: tuple[str, ...], *inputs: Path) -> str:
     if output.suffix.lower() not in allowed:
         raise UsageError(f"{output}: the output's name must end in {' or '.join(allowed)}")
-    if output.exists() and options.file.exists() and output.samefile(options.file):
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
         raise UsageError(f"{output}: the output would replace the input")
     return output.suffix.lower()
 
@@ -141,7 +191,7 @@ def _rays(options: Namespace) -> tuple[Reals, list[str] | None]:
     if options.t_min > options.t_max:
         raise UsageError(f"--t-min {options.t_min} is above --t-max {options.t_max}")
     if options.rays and not (options.origin or options.direction):
-        table = read_rays(options.rays, options.decimal)
+        table = read_finite(options.rays, RAY_COLUMNS, options.decimal)
         return table.numbers, table.names
     if options.origin and options.direction and not options.rays:
         return np.array([options.origin + options.direction]), None

@@ -10,7 +10,7 @@ from .. import Box, Mesh, bounds_of
 from .._arguments import Indices, Reals
 from .cells import DecimalMark
 from .errors import CommandError
-from .tables import TABLE_SUFFIXES, read_boxes
+from .tables import POINT_COLUMNS, TABLE_SUFFIXES, read_boxes, read_finite
 
 Kind = Literal["boxes", "points", "triangles", "parts"]
 
@@ -71,3 +71,18 @@ def read_model(path: Path, mark: DecimalMark | None, *, by_parts: bool) -> Model
     names = [part.name for part in parts] if len(parts) > 1 else None
     owners = np.repeat(np.arange(len(parts)), [len(items) for items in corners])
     return Model(path, "triangles" if has_faces else "points", np.concatenate(corners), bounds, names, owners)
+
+
+def read_points(path: Path, mark: DecimalMark | None) -> Model:
+    """The rows of a table, the points of a cloud, or the vertices of a mesh."""
+    table_suffixes = (*TABLE_SUFFIXES, ".xyz")
+    if path.suffix.lower() in table_suffixes:
+        table = read_finite(path, POINT_COLUMNS, mark)
+        return Model(path, "points", table.numbers[:, np.newaxis], bounds_of(table.numbers), table.names)
+
+    from .meshes import MESH_SUFFIXES, read_parts
+
+    if path.suffix.lower() not in MESH_SUFFIXES:
+        raise CommandError(f"{path}: its name must end in one of {', '.join(MESH_SUFFIXES + table_suffixes)}")
+    points = np.concatenate([part.points() for part in read_parts(path)])
+    return Model(path, "points", points[:, np.newaxis], bounds_of(points))

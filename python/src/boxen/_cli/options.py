@@ -31,8 +31,12 @@ _EXAMPLES = {
     "pairs": """\
         boxen pairs boxes.csv
         boxen pairs scene.glb boxes.csv --parts --json""",
+    "distance": """\
+        boxen distance model.stl scan.ply --summary --picture deviation.png
+        boxen distance model.obj points.csv --csv""",
     "voxelize": """\
         boxen voxelize model.stl -o model.npz --resolution 128 --solid
+        boxen voxelize scan.obj -o scan.npz --rule winding
         boxen voxelize model.stl -o cubes.ply --cell-size 0.1""",
     "render": """\
         boxen render scene.glb -o scene.png
@@ -92,6 +96,7 @@ def _parser() -> ArgumentParser:
         ("raycast", "show where rays hit", _add_raycast_options),
         ("find", "list the items that meet a box, sphere, plane or point", _add_find_options),
         ("pairs", "list the items whose boxes touch or overlap, in one file or between two", _add_pairs_options),
+        ("distance", "show how far points are from a mesh, negative inside", _add_distance_options),
         ("voxelize", "mark the cells of a grid that a mesh fills", _add_voxelize_options),
         ("render", "draw a picture", _add_render_options),
     ):
@@ -101,10 +106,10 @@ def _parser() -> ArgumentParser:
             description=f"{summary.capitalize()}.",
             epilog=_epilog(_EXAMPLES[name]),
         )
-        command.add_argument("file", type=Path, metavar="MESH" if name == "voxelize" else "FILE")
+        command.add_argument("file", type=Path, metavar="MESH" if name in ("distance", "voxelize") else "FILE")
         if add_own_options:
             add_own_options(command)
-        if name not in ("bounds", "voxelize"):
+        if name not in ("bounds", "distance", "voxelize"):
             command.add_argument(
                 "--parts", action="store_true", help="use the box of each object of a scene, not its triangles"
             )
@@ -144,18 +149,36 @@ def _add_pairs_options(command: ArgumentParser) -> None:
     command.add_argument("other", nargs="?", type=Path, metavar="FILE", help="pair the first file with this one")
 
 
+def _add_distance_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("points", type=Path, metavar="POINTS", help="a table with x, y and z, a point cloud, or a mesh's vertices")
+    add("--rule", choices=("winding", "even_odd"), default="winding", help="what is inside (default: winding)")
+    add("--summary", action="store_true", help="print only the least, mean, RMS, 95th percentile and greatest")
+    add("--picture", type=Path, metavar="OUT.png", help="draw the points, coloured by their distance")
+    _add_view_options(command)
+
+
 def _add_voxelize_options(command: ArgumentParser) -> None:
     formats = ".npz, .binvox, or a mesh of cubes: .stl, .ply, .obj, .off or .glb"
     command.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help=formats)
     add = command.add_mutually_exclusive_group().add_argument
     add("--resolution", type=_count, default="64", metavar="N", help="cells along the longest axis (default: 64)")
     add("--cell-size", type=_positive, metavar="H", help="the edge of a cell")
-    command.add_argument("--solid", action="store_true", help="also mark the cells inside; the mesh must be closed")
+    command.add_argument("--solid", action="store_true", help="also mark the cells inside")
+    command.add_argument(
+        "--rule",
+        choices=("even_odd", "winding", "enclosed"),
+        help="what is inside; implies --solid (default: even_odd, for a closed mesh; the others take any)",
+    )
 
 
 def _add_render_options(command: ArgumentParser) -> None:
+    command.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.png", help="the picture to write")
+    _add_view_options(command)
+
+
+def _add_view_options(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("-o", "--output", type=Path, required=True, metavar="OUT.png", help="the picture to write")
     add("--size", nargs=2, type=_pixels, default=(960, 720), metavar=("W", "H"), help="in pixels (default: 960 720)")
     add("--view", nargs=3, type=_finite, metavar=_XYZ, help="the direction from the model to the camera")
     add("--up", choices=("x", "y", "z"), help="the upward axis (default: z for STL and tables, else y)")

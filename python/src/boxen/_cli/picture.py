@@ -1,7 +1,7 @@
 """Draws a model by casting rays at it."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image
@@ -57,14 +57,24 @@ class _Camera:
         return np.asarray(across * self._right + upward * self._up - self._back)
 
 
-def draw(model: Model, size: tuple[int, int], view: Reals, up: Reals, threads: int, progress: Progress) -> Image.Image:
-    """A shaded perspective view. Each box or part has its own colour, and points are small cubes."""
+@dataclass(frozen=True)
+class View:
+    size: tuple[int, int]
+    toward_camera: Reals
+    up: Reals
+
+
+def draw(model: Model, view: View, threads: int, progress: Progress, tints: Reals | None = None) -> Image.Image:
+    """A shaded perspective view. Each box or part has its own colour, and points are small cubes.
+
+    `tints` gives each item's colour instead. They are hardly shaded, so that a legend can be read against them.
+    """
     progress.step("building")
     model = _within_unit_ball(model)
     boxes = model.boxes()
     target = model.mesh(threads) if model.kind == "triangles" else BoxTree(boxes, threads=threads)
-    width, height = (side * _SAMPLES for side in size)
-    camera = _Camera(_outline(model), view, up, width, height)
+    width, height = (side * _SAMPLES for side in view.size)
+    camera = _Camera(_outline(model), view.toward_camera, view.up, width, height)
 
     pixels = np.empty((height, width, 3), np.uint8)
     for rows in progress.slices("rendering", height, max(1, _RAYS_AT_ONCE // width)):
@@ -76,7 +86,10 @@ def draw(model: Model, size: tuple[int, int], view: Reals, up: Reals, threads: i
             near_face = np.abs(boxes[index] - point[:, None]).min(axis=1) < camera.pixel * _SAMPLES * _CAMERA_DISTANCE
             brightness[near_face.sum(axis=1) >= 2] *= 0.6
         colors = np.full(directions.shape, _BACKGROUND)
-        colors[hits.hit] = _PALETTE[model.groups(index) % len(_PALETTE)] * brightness[:, None]
+        if tints is None:
+            colors[hits.hit] = _PALETTE[model.groups(index) % len(_PALETTE)] * brightness[:, None]
+        else:
+            colors[hits.hit] = tints[index] * (0.8 + 0.2 * brightness[:, None])
         pixels[rows] = (colors.clip(0, 1) * 255).round().reshape(-1, width, 3)
     return Image.fromarray(pixels).reduce(_SAMPLES)
 

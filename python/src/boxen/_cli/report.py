@@ -41,6 +41,7 @@ class Listing:
     key: str
     summary: str
     columns: Mapping[str, Column]
+    totals: Facts | None = None  # not in CSV, which has no place for them
 
     def write(self, style: Style, out: TextIO) -> None:
         columns = {key: column for key, column in self.columns.items() if column is not None}
@@ -50,7 +51,8 @@ class Listing:
         lists = [_as_list(column) for column in columns.values()]
         if style == "json":
             rows = [dict(zip(columns, row, strict=True)) for row in zip(*lists, strict=True)]
-            _write_json({"count": len(rows), self.key: rows}, out)
+            totals = {"summary": self.totals.values} if self.totals else {}
+            _write_json({"count": len(rows), **totals, self.key: rows}, out)
             return
         if lists[0]:
             texts = [[key, *map(_for_people, values)] for key, values in zip(columns, lists, strict=True)]
@@ -58,6 +60,8 @@ class Listing:
             for row in zip(*texts, strict=True):
                 print("  ".join(map(str.ljust, row, widths)).rstrip(), file=out)
         print(printable(self.summary), file=out)
+        if self.totals:
+            self.totals.write(style, out)
 
 
 def _as_list(column: Any) -> list[Any]:

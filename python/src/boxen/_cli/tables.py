@@ -1,4 +1,4 @@
-"""Reads tables of boxes or rays from CSV and .npy files."""
+"""Reads tables of boxes, rays or points from CSV and .npy files."""
 
 import csv
 import io
@@ -18,11 +18,12 @@ from .files import read_bytes
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".npy")
 BOX_COLUMNS = ("min_x", "min_y", "min_z", "max_x", "max_y", "max_z")
 RAY_COLUMNS = ("origin_x", "origin_y", "origin_z", "direction_x", "direction_y", "direction_z")
+POINT_COLUMNS = ("x", "y", "z")
 
 
 @dataclass(frozen=True)
 class Table:
-    """Six numbers a row, with the row numbers and column labels by which the file's user knows them."""
+    """Numbers in rows, with the row numbers and column labels by which the file's user knows them."""
 
     path: Path
     numbers: Reals
@@ -34,7 +35,7 @@ class Table:
         """Raises for the first faulty cell. The cause may use {value}, and {partner} for the cell three columns on."""
         if faulty.any():
             row, column = np.argwhere(faulty)[0]
-            cause = cause.format(value=self.numbers[row, column], partner=self.numbers[row, (column + 3) % 6])
+            cause = cause.format(value=self.numbers[row, column], partner=self.numbers[row, column - 3])
             raise _cell_error(self.path, self.rows[row], self.labels[column], cause)
 
 
@@ -46,8 +47,8 @@ def read_boxes(path: Path, mark: DecimalMark | None) -> Table:
     return table
 
 
-def read_rays(path: Path, mark: DecimalMark | None) -> Table:
-    table = _read_table(path, RAY_COLUMNS, mark)
+def read_finite(path: Path, columns: Sequence[str], mark: DecimalMark | None) -> Table:
+    table = _read_table(path, columns, mark)
     table.refuse(~np.isfinite(table.numbers), "{value} is not a finite number")
     return table
 
@@ -66,7 +67,8 @@ def _read_npy(path: Path, columns: Sequence[str]) -> Table:
     except Exception as error:  # a damaged header raises whatever Python's parser does
         raise CommandError(f"{path}: not a whole .npy file of numbers; it may be cut off ({error})") from error
     try:
-        numbers = real_array(array, "the array", ("n", 6), ("n", 2, 3)).reshape(-1, 6)
+        shapes = [("n", 6), ("n", 2, 3)] if len(columns) == 6 else [("n", len(columns))]
+        numbers = real_array(array, "the array", *shapes).reshape(-1, len(columns))
     except (TypeError, ValueError) as error:
         raise CommandError(f"{path}: {error}") from error
     return Table(path, numbers, None, range(len(numbers)), columns)
@@ -92,7 +94,7 @@ def _read_csv(path: Path, columns: Sequence[str], mark: DecimalMark | None) -> T
                 numbers.append(read_number(cells[column], mark))
             except ValueError as error:
                 raise _cell_error(path, number, layout.labels[column], str(error)) from error
-    array = np.reshape(numbers, (-1, 6))
+    array = np.reshape(numbers, (-1, len(columns)))
     if len(rows) > 1 and _is_total(rows[-1], array):
         raise CommandError(f"{path}: row {rows[-1][0]}: it holds the totals of the rows above; delete it")
     names = None if layout.name_column is None else [cells[layout.name_column] for _, cells in rows]

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+namespace boxen::detail {
+
+/// A value that is made when it is first wanted. Threads that race each make one and keep the first, so none waits, and
+/// a forked child finds no lock held.
+template <class Value>
+class Once {
+public:
+    Once() noexcept = default;
+    Once(const Once&) = delete;
+    Once& operator=(const Once&) = delete;
+    ~Once() { delete value_.load(); }
+
+    /// Null until it is made.
+    [[nodiscard]] const Value* peek() const noexcept { return value_.load(std::memory_order_acquire); }
+
+    /// make() gives a Value.
+    template <class Make>
+    const Value& get(const Make& make) const {
+        const Value* known = peek();
+        if (known != nullptr) return *known;
+        auto made = std::make_unique<const Value>(make());
+        return value_.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
+    }
+
+private:
+    mutable std::atomic<const Value*> value_ = nullptr;
+};
+
+}  // namespace boxen::detail

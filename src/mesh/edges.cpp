@@ -1,0 +1,81 @@
+#include "mesh/edges.hpp"
+
+#include "base/radix_sort.hpp"
+
+namespace boxen::detail {
+namespace {
+
+/// Gives each distinct position a number, counting from 0, through a hash table with open addressing.
+template <Real T>
+class Positions {
+public:
+    explicit Positions(std::size_t most) : table_(std::bit_ceil(most + most / 4 + 2), vacant) {}
+
+    Index number_of(const Vec3<T>& point) {
+        std::uint64_t hash = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+            hash = (hash ^ to_bits(point[axis] + 0)) * 0x9E3779B97F4A7C15;  // The sum turns -0 into 0.
+            hash = (hash ^ hash >> 32) * 0x9E3779B97F4A7C15;
+        }
+        for (std::size_t slot = hash >> std::countl_zero(std::uint64_t{table_.size() - 1});; ++slot) {
+            Index& number = table_[slot & (table_.size() - 1)];
+            if (number == vacant) {
+                number = static_cast<Index>(points_.size());
+                points_.push_back(point);
+            }
+            if (points_[number] == point) return number;
+        }
+    }
+
+    std::vector<Vec3<T>> take_points() noexcept { return std::move(points_); }
+
+private:
+    static constexpr Index vacant = ~Index{0};
+
+    std::vector<Index> table_;
+    std::vector<Vec3<T>> points_;
+};
+
+}  // namespace
+
+template <Real T>
+UnmatchedEdges<T> unmatched_edges(const MeshData<T>& mesh, const Execution& execution) {
+    const auto index_bits = static_cast<unsigned>(std::bit_width(3 * mesh.size()));
+    Positions<T> positions(3 * mesh.size());
+    std::vector<std::uint64_t> uses;  // the lower end, the higher, and a bit that is set if it runs from the higher
+    uses.reserve(3 * mesh.size());
+    Executor::run({1, execution.poll}, [&](Executor executor) {
+        executor.for_pieces(mesh.size(), 65536, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t face = begin; face < end; ++face) {
+                const Triangle<T> t = mesh.triangle(static_cast<Index>(face));
+                if (!is_valid(t)) continue;
+                const Index corners[3] = {positions.number_of(t.a), positions.number_of(t.b), positions.number_of(t.c)};
+                for (int i = 0; i < 3; ++i) {
+                    const auto [low, high] = std::minmax(corners[i], corners[next_axis(i)]);
+                    if (low != high)
+                        uses.push_back((std::uint64_t{low} << index_bits | high) << 1 | (corners[i] == high ? 1 : 0));
+                }
+            }
+        });
+    });
+    radix_sort(std::span(uses), 2 * index_bits, [](std::uint64_t use) { return use >> 1; });
+    UnmatchedEdges<T> result{positions.take_points(), {}};
+    for (std::size_t i = 0; i < uses.size();) {
+        const std::uint64_t edge = uses[i] >> 1;
+        Index ways[2] = {};
+        for (; i < uses.size() && uses[i] >> 1 == edge; ++i) ++ways[uses[i] & 1];
+        const auto low = static_cast<Index>(edge >> index_bits);
+        const auto high = static_cast<Index>(edge ^ std::uint64_t{low} << index_bits);
+        if (ways[0] > ways[1]) result.edges.push_back({low, high, ways[0] - ways[1]});
+        if (ways[1] > ways[0]) result.edges.push_back({high, low, ways[1] - ways[0]});
+    }
+    const bool is_open =
+        std::any_of(result.edges.begin(), result.edges.end(), [](const auto& edge) { return edge.is_open(); });
+    mesh.closure = is_open ? Closure::open : Closure::closed;
+    return result;
+}
+
+template UnmatchedEdges<float> unmatched_edges(const MeshData<float>&, const Execution&);
+template UnmatchedEdges<double> unmatched_edges(const MeshData<double>&, const Execution&);
+
+}  // namespace boxen::detail

@@ -1,0 +1,109 @@
+#include "mesh/inside.hpp"
+
+#include "mesh/edges.hpp"
+
+namespace boxen::detail {
+namespace {
+
+/// The most that the far fields may add to the error of a reported winding number. The rest is left for rounding.
+constexpr double far_field_error = 0x1p-10 * 0.99;
+
+// What one far field may err by, at first. The total is known only afterwards, and if it is too much, the sum is
+// repeated more finely.
+constexpr double tolerance_for_numbers = 0x1p-20;
+constexpr double tolerance_for_sides = 0x1p-9;
+
+/// So few loops are as soon summed edge by edge.
+constexpr std::size_t few_loops = 8;
+
+double margin_of(Share winding) noexcept {
+    return absolute(absolute(winding.value) - 0.5) - winding.error;
+}
+
+}  // namespace
+
+template <Real T>
+InsideTest<T>::InsideTest(const MeshData<T>& mesh, Inside rule, std::size_t point_count, const Execution& execution)
+    : mesh_(mesh.view), rule_(rule) {
+    if (mesh.size() == 0) return;
+    const auto& costs = mesh.layout->axis_costs;
+    const auto cheapest = static_cast<int>(std::min_element(costs.begin(), costs.end()) - costs.begin());
+    if (rule == Inside::winding) {
+        const Boundary<T>& boundary =
+            mesh.boundary.get([&] { return Boundary<T>(unmatched_edges(mesh, execution), execution); });
+        boundary.empty() ? void(free_axis_ = cheapest) : void(boundary_ = &boundary);
+    } else {
+        // Matching the edges takes as long as some eight nodes a triangle. It is done once it would have saved that.
+        if (mesh.closure == Closure::unknown) {
+            const double each = costs[2] - costs[static_cast<std::size_t>(cheapest)];
+            const auto detours = static_cast<std::size_t>(lesser(each * static_cast<double>(point_count), 1e15));
+            if (detours > 8 && (mesh.detours += detours) > 8 * mesh.size()) unmatched_edges(mesh, execution);
+        }
+        if (mesh.closure == Closure::closed) free_axis_ = cheapest;
+    }
+    middle_ = mesh.view.bvh.bounds().min / 2 + mesh.view.bvh.bounds().max / 2;
+}
+
+template <Real T>
+Passages InsideTest<T>::passages(const Vec3<T>& point, Meter& meter) const {
+    const Way way = free_axis_ ? Way{*free_axis_, point[*free_axis_] > middle_[*free_axis_]} : Way{};
+    return kernels<MeshInsideKernels, T>().passages(mesh_, point, way, meter);
+}
+
+template <Real T>
+template <class IsEnough>
+Share InsideTest<T>::winding(const Vec3<T>& point, int crossings, double tolerance, Meter& meter,
+                             const IsEnough& is_enough) const {
+    if (boundary_ == nullptr) return {static_cast<double>(crossings), 0};
+    // In the plane of all its loops, each edge's share is a multiple of 1/2, which rounding must not tip.
+    const bool is_in_plane = boundary_->plane && side_of(*boundary_->plane, point) == 0;
+    for (tolerance = boundary_->loop_count() > few_loops ? tolerance : 0;;
+         tolerance = tolerance > 0x1p-40 ? tolerance / 8 : 0) {
+        Share sum = kernels<MeshInsideKernels, T>().boundary_share(*boundary_, point, tolerance, meter);
+        sum.value += crossings;
+        if (is_in_plane && sum.error < 0.125) return {std::round(2 * sum.value) / 2 + 0, 0};
+        if (sum.error == 0 || is_enough(sum)) return sum;
+    }
+}
+
+template <Real T>
+bool InsideTest<T>::contains(const Vec3<T>& point, Meter& meter) const {
+    if (!is_valid(point)) return false;
+    const Passages way_out = passages(point, meter);
+    if (way_out.is_on_surface) return true;
+    if (rule_ == Inside::even_odd) return way_out.count % 2 != 0;
+    const auto is_decided = [](Share sum) { return margin_of(sum) > sum.error / 64; };
+    return absolute(winding(point, way_out.count, tolerance_for_sides, meter, is_decided).value) > 0.5;
+}
+
+template <Real T>
+double InsideTest<T>::winding_number(const Vec3<T>& point, Meter& meter) const {
+    if (!is_valid(point)) return 0;
+    Passages way_out = passages(point, meter);
+    // On the surface, the way decides which side counts.
+    if (way_out.is_on_surface && free_axis_)
+        way_out = kernels<MeshInsideKernels, T>().passages(mesh_, point, {}, meter);
+    // The number is to agree with `contains` about 1/2, too.
+    const auto is_enough = [](Share sum) { return sum.error <= far_field_error && margin_of(sum) > sum.error / 64; };
+    return winding(point, way_out.count, tolerance_for_numbers, meter, is_enough).value;
+}
+
+template <Real T>
+std::optional<bool> InsideTest<T>::contains_all(const Box<T>& box, Meter& meter) const {
+    const Vec3<T> point = box.center();
+    const auto is_enough = [](Share sum) { return sum.error < 0.125; };
+    const Share sum = winding(point, passages(point, meter).count, tolerance_for_sides, meter, is_enough);
+    if (boundary_ != nullptr) {
+        const Vec3d from = Vec3d::from(point);
+        const Vec3d below = from - Vec3d::from(box.min);
+        const Vec3d above = Vec3d::from(box.max) - from;
+        const double reach = norm(greater(below.x, above.x), greater(below.y, above.y), greater(below.z, above.z));
+        if (!boundary_->changes_less(from, reach, margin_of(sum) - 0x1p-10, meter)) return std::nullopt;
+    }
+    return absolute(sum.value) > 0.5;
+}
+
+template class InsideTest<float>;
+template class InsideTest<double>;
+
+}  // namespace boxen::detail
