@@ -2,7 +2,6 @@
 
 #include <numbers>
 
-#include "boxen/core/triangle_distance.hpp"
 #include "bvh/build.hpp"
 #include "mesh/loops.hpp"
 
@@ -14,11 +13,18 @@ bool spans_a_plane(const Vec3<T>& a, const Vec3<T>& b, const Vec3<T>& c) noexcep
     return turn(a, b, c, 0) != 0 || turn(a, b, c, 1) != 0 || turn(a, b, c, 2) != 0;
 }
 
-/// The most that a field of at most size / gap^2 adds up to along a way of that reach. Infinite if rounding could
-/// matter.
-double change_by(double size, double gap, double reach) noexcept {
-    const bool is_clear = gap > reach / 1024 && gap > tiny<double> && is_finite(gap);
-    return is_clear ? lesser(size / gap * (reach / gap), endless<double>()) : endless<double>();
+/// True if neither rounding nor the range of double troubles a bound that is divided by this gap.
+bool is_clear(double gap, double reach) noexcept {
+    return gap > reach / 1024 && gap > 0x1p-200 && gap < 0x1p200;
+}
+
+/// For an edge from p to q, and a way from the origin. The gap is made smaller than rounding could make it larger.
+double change_by_edge(const Vec3d& p, const Vec3d& q, double reach) noexcept {
+    const Vec3d edge = q - p;
+    const double size = length(edge);
+    const double share = lesser(greater(-dot(p, edge) / dot(edge, edge), 0.0), 1.0);
+    const double gap = length(p + edge * share) * (1 - 0x1p-20) - size * 0x1p-20 - reach;
+    return is_clear(gap, reach) && is_clear(size, 0) ? size * reach / (gap * (gap + reach)) : endless<double>();
 }
 
 }  // namespace
@@ -100,29 +106,37 @@ bool Boundary<T>::changes_less(const Vec3d& point, double reach, double allowed,
 }
 
 // Off the mesh, the gradient of its solid angle is the sum of the Biot-Savart fields of the loops. At a gap g, that of
-// an edge is at most its length / g^2, and that of a loop, as a layer of dipoles, at most 2 area / g^3.
+// an edge is at most its length / g^2, and that of a loop, as a layer of dipoles, at most 2 area / g^3. Each is
+// integrated over a way straight towards it.
 template <Real T>
 void Boundary<T>::spend_change(Index node, const Vec3d& point, double reach, double& budget, Meter& meter) const {
     const FarFields& field = fields[node];
+    const auto& rows = nodes[node].boxes.rows;
     meter.add_nodes(1);
+    double gaps[node_width];
+    double changes[node_width];
+    BOXEN_LANEWISE
+    for (unsigned lane = 0; lane < node_width; ++lane) {
+        const auto beyond = [&](std::size_t axis, double at) {
+            return greater(greater(rows[axis][lane] - at, at - rows[axis + 3][lane]), 0.0);
+        };
+        const double apart = ::sqrt(sum_of_squares(beyond(0, point.x), beyond(1, point.y), beyond(2, point.z)));
+        gaps[lane] = apart - reach;
+        changes[lane] = field.area[lane] * reach * (apart + gaps[lane]) / (apart * gaps[lane] * apart * gaps[lane]);
+    }
     for (unsigned lanes = nodes[node].used(); lanes != 0 && budget > 0;) {
         const unsigned lane = take_lowest(lanes);
         const Index child = nodes[node].child[lane];
-        const auto as_dipoles = [&](double gap) { return change_by(2 * field.area[lane] / gap, gap, reach); };
-        const double gap = distance(nodes[node].boxes.get(lane), point) - reach;
-        if (gap > field.radius[lane] || as_dipoles(gap) < budget / 64) {
-            budget -= as_dipoles(gap);
+        const double change = is_clear(gaps[lane], reach) ? changes[lane] : endless<double>();
+        if (gaps[lane] > field.radius[lane] || change < budget / 128) {
+            budget -= change;
         } else if (nodes[node].is_branch(lane)) {
             spend_change(child, point, reach, budget, meter);
         } else {
             double by_edges = 0;
-            double to_cap = endless<double>();
-            for (std::size_t i = starts[child]; i + 1 < starts[child + 1]; ++i) {
-                const Vec3d p = corner(i), q = corner(i + 1);
-                by_edges += change_by(length(q - p), distance(Triangled{p, q, q}, point) - reach, reach);
-                to_cap = lesser(distance(Triangled{corner(starts[child]), p, q}, point), to_cap);
-            }
-            budget -= lesser(as_dipoles(to_cap - reach), by_edges);
+            for (std::size_t i = starts[child]; i + 1 < starts[child + 1] && by_edges < lesser(change, budget); ++i)
+                by_edges += change_by_edge(corner(i) - point, corner(i + 1) - point, reach);
+            budget -= lesser(by_edges, change);
         }
     }
 }

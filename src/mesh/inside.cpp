@@ -10,8 +10,7 @@ constexpr double far_field_error = 0x1p-10 * 0.99;
 
 // What one far field may err by, at first. The total is known only afterwards, and if it is too much, the sum is
 // repeated more finely.
-constexpr double tolerance_for_numbers = 0x1p-20;
-constexpr double tolerance_for_sides = 0x1p-9;
+constexpr double tolerance_for_sides = 0x1p-8;
 
 /// So few loops are as soon summed edge by edge.
 constexpr std::size_t few_loops = 8;
@@ -85,7 +84,9 @@ double InsideTest<T>::winding_number(const Vec3<T>& point, Meter& meter) const {
         way_out = kernels<MeshInsideKernels, T>().passages(mesh_, point, {}, meter);
     // The number is to agree with `contains` about 1/2, too.
     const auto is_enough = [](Share sum) { return sum.error <= far_field_error && margin_of(sum) > sum.error / 64; };
-    return winding(point, way_out.count, tolerance_for_numbers, meter, is_enough).value;
+    // More loops mean more far fields, each of which must then err by less.
+    const double tolerance = boundary_ != nullptr && boundary_->loop_count() > 4096 ? 0x1p-20 : 0x1p-16;
+    return winding(point, way_out.count, tolerance, meter, is_enough).value;
 }
 
 template <Real T>

@@ -34,6 +34,7 @@ struct WindingFill {
     [[nodiscard]] std::optional<bool> is_inside(const CellBlock& block, bool is_one_cell, Meter& meter) const {
         const Box<T> first = grid.cell(block[0].begin, block[1].begin, block[2].begin);
         if (is_one_cell) return test.contains(first.center(), meter);
+        if (block[0].size() * block[1].size() * block[2].size() < 8) return std::nullopt;  // not worth a try
         return test.contains_all({first.min, grid.cell(block[0].end - 1, block[1].end - 1, block[2].end - 1).max},
                                  meter);
     }

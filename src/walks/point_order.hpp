@@ -4,6 +4,7 @@
 // which finds the nodes in the cache and the branches predicted. No answer depends on it.
 
 #include "base/batch.hpp"
+#include "simd/prefetch.hpp"
 
 namespace boxen::detail {
 
@@ -32,6 +33,7 @@ void answer_along_curve(const char* call, std::span<const Vec3<T>> points, std::
                         for (; begin < end; begin += handful) {
                             const std::size_t count = std::min(handful, end - begin);
                             for (std::size_t i = 0; i < count; ++i) some[i] = points[position(begin + i)];
+                            for (std::size_t i = 0; i < count; ++i) prefetch(results[position(begin + i)]);
                             answer(std::span<const Vec3<T>>(some, count), std::span<Result>(answers, count), meter);
                             for (std::size_t i = 0; i < count; ++i) results[position(begin + i)] = answers[i];
                         }

@@ -28,24 +28,19 @@ public:
     // The point q of a convex shape is nearest if dot(point - q, corner - q) <= 0 for each corner. That holds for a
     // collapsed triangle too, whose normal is zero: it gets a corner or an edge, and never the face.
     BOXEN_HOT Approach(const Triangle<T>& t, const Vec3<T>& point) noexcept : corners_{t.a, t.b, t.c}, point_(point) {
-        bool leans_on[3] = {};
-        bool leans_back[3] = {};
+        unsigned outside = 0;  // the edges that the point is not strictly within
         BOXEN_UNROLL
-        for (int i = 0; i < 3; ++i) {
-            leans_on[i] = leans(i, next_axis(i));
-            leans_back[i] = leans(i, next_axis(next_axis(i)));
-            if (!leans_on[i] && !leans_back[i]) {
-                choose(0, i, i);
-                return;
-            }
-        }
-        BOXEN_UNROLL
-        for (int i = 0; i < 3; ++i) {
+        for (int i = 0; i < 3; ++i)
+            outside |= unsigned{sign_of<T>([&](auto n) { return share(n, i, next_axis(i)); }) <= 0} << i;
+        for (; outside != 0 && dimension_ == 2; outside &= outside - 1) {
+            const int i = std::countr_zero(outside);
             const int j = next_axis(i);
-            if (leans_on[i] && leans_back[j] && sign_of<T>([&](auto n) { return share(n, i, j); }) <= 0) {
+            const bool leans_on = leans(i, j);
+            if (leans_on && leans(j, i)) {
                 // Both triangles of an edge take its ends in one order, so that they report the same.
                 comes_before(corners_[i], corners_[j]) ? choose(1, i, j) : choose(1, j, i);
-                return;
+            } else if (const int end = leans_on ? j : i; !leans(end, next_axis(j))) {
+                choose(0, end, end);
             }
         }
     }
