@@ -154,10 +154,16 @@ bool MeshData<T>::refit(std::span<const Vec3<T>> vertices, const MeshData& sourc
     std::atomic<bool> are_valid = true;
     executor.for_pieces(nodes.size(), 1024, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
-            // The faces of a node are scattered in memory.
-            if (const std::size_t ahead = i + 4; ahead < nodes.size()) {
-                // Every child is below the number of faces, be it a face, a node or unused.
-                for (const Index child : source.nodes[ahead].child) prefetch(faces->corners[child]);
+            // A node leads to faces, and those to vertices, all scattered in memory. Each is asked for in its turn.
+            // Every child is below the number of faces, be it a face, a node or unused.
+            if (i + 12 < nodes.size()) {
+                prefetch(source.nodes[i + 12].child);
+                for (const Index child : source.nodes[i + 6].child) prefetch(faces->corners[child]);
+                for (const Index child : source.nodes[i + 2].child) {
+                    for (const Index corner : faces->corners[child]) prefetch(vertices[corner]);
+                }
+                prefetch(nodes[i + 2]);
+                prefetch(triangles[i + 2]);
             }
             Node<T>& node = nodes[i];
             node.link_as(source.nodes[i]);
