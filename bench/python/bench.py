@@ -187,7 +187,9 @@ def main() -> int:
 
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # FCPW has no setting for its threads
     print_header("Work and peer", "boxen, ms", "Peer, ms", "Times as fast", "Aim", "boxen's count", "Peer's count")
-    for row in chain(rows_against_open3d(workloads[1]), rows_of_points(workloads[1]), *map(rows_against_peers, workloads)):
+    for row in chain(
+        rows_against_open3d(workloads[1]), rows_of_points(workloads[1]), *map(rows_against_peers, workloads)
+    ):
         if re.search(options.filter, f"peer: {row.name}"):
             (ours, our_count), (theirs, their_count) = row.measure()
             times = (f"{ours * 1e3:.1f}", f"{theirs * 1e3:.1f}", f"{theirs / ours:.2f}")

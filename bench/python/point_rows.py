@@ -60,7 +60,9 @@ def rows_of_points(w: Workloads) -> Iterator[Row]:
             yield row(f"`nearest`, {kind} points: FCPW, `{tree}`", ours, fcpw_nearest(peer, points), 3)
         ours = timed(partial(mesh.signed_distance, points), lambda d: (d < -NEAR).sum())
         signed = partial(scene.compute_signed_distance, open3d.core.Tensor(points), nthreads=1)
-        yield row(f"`signed_distance`, {kind} points: Open3D", ours, timed(signed, lambda d: (d.numpy() < -NEAR).sum()), 3)
+        yield row(
+            f"`signed_distance`, {kind} points: Open3D", ours, timed(signed, lambda d: (d.numpy() < -NEAR).sum()), 3
+        )
 
     occupancy = partial(scene.compute_occupancy, open3d.core.Tensor(w.points), nthreads=1)
     for rule in ("even_odd", "winding"):
@@ -76,8 +78,15 @@ def rows_of_points(w: Workloads) -> Iterator[Row]:
     ):
         mesh = boxen.Mesh(vertices, faces, w.dtype)
         name = f"{kind}, {len(mesh.boundary_edges())} open edges: libigl `FastWindingNumberBVH`"
-        theirs = timed(partial(libigl_tree(vertices, faces).winding_number, points.astype(float)), lambda n: sum(n > 0.5))
-        yield row(f"`winding_number`, {name}", timed(partial(mesh.winding_number, points), lambda n: sum(n > 0.5)), theirs, aim)
+        theirs = timed(
+            partial(libigl_tree(vertices, faces).winding_number, points.astype(float)), lambda n: sum(n > 0.5)
+        )
+        yield row(
+            f"`winding_number`, {name}",
+            timed(partial(mesh.winding_number, points), lambda n: sum(n > 0.5)),
+            theirs,
+            aim,
+        )
         if kind != "closed":
             yield row(f"`contains`, {name}", timed(partial(mesh.contains, points, "winding"), np.sum), theirs, 0)
 
@@ -95,7 +104,11 @@ def print_wrong_signs(w: Workloads) -> None:
     """On a faceted ball, which is convex, so that whole numbers give the truth. A point on the surface has no sign."""
     ball = trimesh.creation.icosphere(2)
     vertices, faces = ball.vertices.astype(w.dtype), np.asarray(ball.faces)
-    mesh, scene, tree = boxen.Mesh(vertices, faces, w.dtype), open3d_scene(vertices, faces), libigl_tree(vertices, faces)
+    mesh, scene, tree = (
+        boxen.Mesh(vertices, faces, w.dtype),
+        open3d_scene(vertices, faces),
+        libigl_tree(vertices, faces),
+    )
 
     def by_fcpw(points: np.ndarray) -> np.ndarray:
         inside = np.zeros(len(points), np.int32)
@@ -106,9 +119,12 @@ def print_wrong_signs(w: Workloads) -> None:
         "boxen": lambda points: mesh.signed_distance(points) < 0,
         "Open3D": lambda points: scene.compute_signed_distance(open3d.core.Tensor(points)).numpy() < 0,
         "libigl, fast winding number": lambda points: tree.winding_number(points.astype(float)) > 0.5,
-        "libigl, pseudonormal": lambda points: igl.signed_distance(
-            points.astype(float), vertices.astype(float), faces, igl.SIGNED_DISTANCE_TYPE_PSEUDONORMAL
-        )[0] < 0,
+        "libigl, pseudonormal": lambda points: (
+            igl.signed_distance(
+                points.astype(float), vertices.astype(float), faces, igl.SIGNED_DISTANCE_TYPE_PSEUDONORMAL
+            )[0]
+            < 0
+        ),
         "FCPW": by_fcpw,
     }
     print_header("Wrong signs", "Points", *tests)

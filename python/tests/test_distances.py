@@ -43,7 +43,9 @@ def test_the_field_of_a_cube_keeps_the_shape_of_its_points(random, dtype):
     assert field.dtype == found.distance.dtype == dtype
     np.testing.assert_allclose(field, unit_cube_field(points), rtol=1e-6, atol=1e-15)
     assert np.array_equal(found.distance, np.abs(field))
-    assert np.array_equal(found.point[field > 0], points.clip(0, 1)[field > 0])
+    np.testing.assert_allclose(np.linalg.norm(found.point - points, axis=-1), found.distance, rtol=1e-6)
+    if dtype == "float64":  # in float32 a neighbouring triangle can report the same distance, and has its own point
+        assert np.array_equal(found.point[field > 0], points.clip(0, 1)[field > 0])
     weights = np.stack([1 - found.u - found.v, found.u, found.v], axis=-1)[..., None]
     np.testing.assert_allclose((mesh.vertices[mesh.faces[found.index]] * weights).sum(axis=-2), found.point, atol=1e-6)
     assert np.array_equal(mesh.winding_number(points), field < 0)

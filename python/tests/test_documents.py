@@ -42,7 +42,15 @@ def test_the_command_prints_what_its_page_shows(command):
     Path("wedge.obj").write_text(*blocks(page, "obj"))
     Path("probes.xyz").write_text(*blocks(page, "xyz"))
     runs = re.findall(r"(?m)^\$ boxen (.*)\n((?:[^$\n].*\n)*)", "".join(blocks(page, "console")))
-    assert {line.split()[0] for line, _ in runs} == {"bounds", "raycast", "find", "pairs", "distance", "voxelize", "render"}
+    assert {line.split()[0] for line, _ in runs} == {
+        "bounds",
+        "raycast",
+        "find",
+        "pairs",
+        "distance",
+        "voxelize",
+        "render",
+    }
     for line, shown in runs:
         assert command.output(line) == shown
 

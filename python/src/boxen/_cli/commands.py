@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -111,9 +112,9 @@ def run_distance(options: Namespace) -> Facts | Listing:
         summary = deviation.summary_of(distances[index])
         if stream:
             limit = deviation.color_limit(summary)
+            view = replace(view, size=(view.size[0], max(1, view.size[1] - deviation.LEGEND_HEIGHT)))
             image = picture.draw(cloud, view, options.threads, progress, deviation.colors_of(distances, limit))
-            deviation.draw_legend(image, limit)
-            image.save(stream, format="PNG")
+            deviation.with_legend(image, limit).save(stream, format="PNG")
     if len(index) < len(cloud):
         tell(f"warning: {cloud.path}: left out {_counted(len(cloud) - len(index), 'point')} with no finite distance")
     if options.summary:
@@ -144,7 +145,9 @@ def run_voxelize(options: Namespace) -> Facts:
                 "pass --rule winding or --rule enclosed, or leave out --solid"
             )
         resolution = None if options.cell_size else options.resolution
-        voxels = voxelize(mesh, resolution, cell_size=options.cell_size, solid=solid, rule=rule, threads=options.threads)
+        voxels = voxelize(
+            mesh, resolution, cell_size=options.cell_size, solid=solid, rule=rule, threads=options.threads
+        )
         progress.step("writing")
         write_voxels(voxels, suffix, stream)
     grid = voxels.grid

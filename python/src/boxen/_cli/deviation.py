@@ -8,6 +8,7 @@ from .._arguments import Reals
 _RAMP = np.array([(0.1, 0.25, 0.8), (0.3, 0.75, 0.9), (0.72, 0.72, 0.72), (0.98, 0.7, 0.2), (0.8, 0.1, 0.1)])
 _BAR_HEIGHT = 14
 _BORDER = 12
+LEGEND_HEIGHT = 2 * (_BORDER + _BAR_HEIGHT)
 
 
 def summary_of(distances: Reals) -> dict[str, float]:
@@ -34,13 +35,15 @@ def colors_of(distances: Reals, limit: float) -> Reals:
     return np.column_stack([np.interp(shares, stops, channel) for channel in _RAMP.T])
 
 
-def draw_legend(image: Image.Image, limit: float) -> None:
-    """Along the bottom edge."""
+def with_legend(picture: Image.Image, limit: float) -> Image.Image:
+    """The picture, and below it a legend that is LEGEND_HEIGHT high."""
+    image = Image.new("RGB", (picture.width, picture.height + LEGEND_HEIGHT), "white")
+    image.paste(picture)
     width = max(1, min(360, image.width - 2 * _BORDER))
-    left, top = (image.width - width) // 2, image.height - _BORDER - 2 * _BAR_HEIGHT
+    left, top = (image.width - width) // 2, picture.height + _BORDER
     pen = ImageDraw.Draw(image)
-    pen.rectangle((left - 6, top - 6, left + width + 6, top + 2 * _BAR_HEIGHT + 4), fill="white")
     bar = (colors_of(np.linspace(-1, 1, width), 1) * 255).round().astype(np.uint8)
     image.paste(Image.fromarray(np.tile(bar, (_BAR_HEIGHT, 1, 1))), (left, top))
     for share, label in ((0, f"{-limit:.3g} inside"), (0.5, "0"), (1, f"outside {limit:+.3g}")):
         pen.text((left + share * (width - pen.textlength(label)), top + _BAR_HEIGHT + 2), label, fill="black")
+    return image
