@@ -193,7 +193,7 @@ def main() -> int:
         if re.search(options.filter, f"peer: {row.name}"):
             (ours, our_count), (theirs, their_count) = row.measure()
             times = (f"{ours * 1e3:.1f}", f"{theirs * 1e3:.1f}", f"{theirs / ours:.2f}")
-            print_row(row.name, *times, row.aim, our_count, their_count)
+            print_row(row.name, *times, row.aim or "", our_count, their_count)
     if re.search(options.filter, "peer: wrong signs"):
         print_wrong_signs(workloads[1])
     return 0 if agree else 1

@@ -110,11 +110,7 @@ def print_wrong_signs(w: Workloads) -> None:
         libigl_tree(vertices, faces),
     )
 
-    def by_fcpw(points: np.ndarray) -> np.ndarray:
-        inside = np.zeros(len(points), np.int32)
-        fcpw_scene(vertices, faces).contains(np.asfortranarray(points), inside)
-        return inside > 0
-
+    fcpw_contains = fcpw_scene(vertices, faces).contains  # for an array of points it writes no result
     tests: dict[str, Callable[[np.ndarray], np.ndarray]] = {
         "boxen": lambda points: mesh.signed_distance(points) < 0,
         "Open3D": lambda points: scene.compute_signed_distance(open3d.core.Tensor(points)).numpy() < 0,
@@ -125,7 +121,7 @@ def print_wrong_signs(w: Workloads) -> None:
             )[0]
             < 0
         ),
-        "FCPW": by_fcpw,
+        "FCPW": lambda points: np.array([fcpw_contains(point) for point in points]),
     }
     print_header("Wrong signs", "Points", *tests)
     steps = np.vstack([np.eye(3), -np.eye(3)])
