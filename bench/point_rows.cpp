@@ -24,14 +24,6 @@ std::vector<Vec3f> points_named(const std::string& name, const std::string& data
     return points;
 }
 
-template <class T>
-std::vector<Vec3<T>> points_in(const std::vector<Vec3f>& points) {
-    std::vector<Vec3<T>> converted;
-    converted.reserve(points.size());
-    for (const Vec3f& point : points) converted.push_back(Vec3<T>::from(point));
-    return converted;
-}
-
 /// One call(points, results) for all the points. answer_of(result) is not timed.
 template <class Result, class T, class Call, class AnswerOf>
 Work at_once(std::vector<Vec3<T>> points, Call call, AnswerOf answer_of) {
@@ -44,7 +36,7 @@ Work at_once(std::vector<Vec3<T>> points, Call call, AnswerOf answer_of) {
 template <class T>
 Work nearest_at_once(const std::string& data, const std::string& points, unsigned threads = 1) {
     return at_once<std::optional<MeshPoint<T>>>(
-        points_in<T>(points_named(points, data)),
+        in_type<T>(points_named(points, data)),
         [=, mesh = boxen_mesh<T>(data)](const auto& all, auto found) { mesh.nearest_each(all, found, threads); },
         [](const auto& found) { return found.value().distance; });
 }
@@ -52,7 +44,7 @@ Work nearest_at_once(const std::string& data, const std::string& points, unsigne
 template <class T>
 Work contains_at_once(const Mesh<T>& mesh, const std::vector<Vec3f>& points, Inside rule) {
     return at_once<bool>(
-        points_in<T>(points), [=](const auto& all, auto inside) { mesh.contains_each(all, inside, 1, rule); },
+        in_type<T>(points), [=](const auto& all, auto inside) { mesh.contains_each(all, inside, 1, rule); },
         std::identity{});
 }
 

@@ -15,7 +15,7 @@ import numpy as np
 import open3d
 import rtree
 import trimesh
-from point_rows import print_wrong_signs, rows_of_points
+from point_rows import open3d_scene, print_wrong_signs, rows_of_points
 from rows import Row, Run, print_header, print_row, timed
 from trimesh.ray.ray_pyembree import RayMeshIntersector
 from workloads import Workloads
@@ -132,8 +132,7 @@ def rows_against_open3d(w: Workloads) -> Iterator[Row]:
         return timed(partial(scene.test_occlusions, rays, tnear=start, nthreads=1), lambda hit: hit.numpy().sum())
 
     mesh = boxen.Mesh(w.vertices, w.faces, w.dtype)
-    scene = open3d.t.geometry.RaycastingScene(nthreads=1)
-    scene.add_triangles(open3d.core.Tensor(w.vertices), open3d.core.Tensor(w.faces.astype(np.uint32)))
+    scene = open3d_scene(w.vertices, w.faces)
     for kind, rays in w.rays.items():
         theirs = packed(*rays)
         cast = timed(

@@ -21,12 +21,12 @@ namespace boxen::detail::HWY_NAMESPACE {
 // above, and the least dot(corner, W) / |W| from below, since the whole triangle lies beyond that plane. So only these
 // two need an error bound. A poor guess, as for a sliver, merely leaves them farther apart.
 //
-// Let S^2 = |E|^2 + |F|^2 + |W|^2, so |A| < 1.5 S. Rounding A, E and F moves no point of the triangle more than 2.5 u
-// S. Above. The weights sum to at most 1 + u; W has two products and two sums, and its length 3 u: under 8 u S. Below.
-// The dot products err by 7.5 u S |W|, and their sum, the length and the quotient by 5 u S: under 13 u S. With the last
-// sum, 20 u S covers either. A reported distance adds its tolerance, and is at most about S. Underflow. 8 tiny keep the
-// computed length above the true one, and the quotient's error under 8 sqrt(tiny). Overflow. 16 S^2 overflows before
-// any other value. The bounds are then infinite or NaN, and exclude nothing.
+// Let S^2 = |E|^2 + |F|^2 + |W|^2, so |A| < 1.5 S. Rounding A, E and F moves the triangle by at most 2.5 u S.
+// Above. The weights sum to at most 1 + u; W has two products and two sums, and its length 3 u: under 8 u S.
+// Below. The dot products err by 7.5 u S |W|, and their sum, the length and the quotient by 5 u S: under 13 u S.
+// With the last sum, 20 u S covers either. A reported distance adds its tolerance, and is at most about S.
+// Underflow. 8 tiny keep the computed length above the true one, and the quotient's error under 8 sqrt(tiny).
+// Overflow. 16 S^2 overflows before any other value. The bounds are then infinite or NaN, and exclude nothing.
 template <Real T>
 class PointTriangleFilter {
 public:

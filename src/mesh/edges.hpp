@@ -23,11 +23,4 @@ struct UnmatchedEdges {
 template <Real T>
 UnmatchedEdges<T> unmatched_edges(const MeshData<T>& mesh, const Execution& execution);
 
-/// True if no edge is open. Worked out at the first call.
-template <Real T>
-bool is_closed(const MeshData<T>& mesh, const Execution& execution) {
-    if (mesh.closure == Closure::unknown) unmatched_edges(mesh, execution);
-    return mesh.closure == Closure::closed;
-}
-
 }  // namespace boxen::detail

@@ -9,8 +9,7 @@ void FarFields::start(unsigned lane, const Boxd& bounds) noexcept {
 }
 
 // On a triangle n is constant. The mean of s is that of its corners, and the mean of a quadratic that of the midpoints
-// of its edges. So a term is the mean over three points of a polynomial in d, which is made homogeneous by dot(d, d) =
-// 1:
+// of its edges. So a term is the mean over three points of a polynomial in d, made homogeneous by dot(d, d) = 1:
 //     dot(n, s) dot(d, d) - 3 dot(n, d) dot(s, d),
 //     7.5 dot(n, d) dot(s, d)^2 - (3 dot(n, s) dot(s, d) + 1.5 dot(s, s) dot(n, d)) dot(d, d).
 void FarFields::add(unsigned lane, const Triangled& triangle) noexcept {

@@ -19,6 +19,11 @@ double margin_of(Share winding) noexcept {
     return absolute(absolute(winding.value) - 0.5) - winding.error;
 }
 
+/// True if a finer sum would be on the same side of 1/2.
+bool is_decided(Share winding) noexcept {
+    return margin_of(winding) > winding.error / 64;
+}
+
 }  // namespace
 
 template <Real T>
@@ -40,12 +45,14 @@ InsideTest<T>::InsideTest(const MeshData<T>& mesh, Inside rule, std::size_t poin
         }
         if (mesh.closure == Closure::closed) free_axis_ = cheapest;
     }
-    middle_ = mesh.view.bvh.bounds().min / 2 + mesh.view.bvh.bounds().max / 2;
+    if (!free_axis_) return;
+    const Box<T> bounds = mesh.view.bvh.bounds();
+    middle_ = bounds.min[*free_axis_] / 2 + bounds.max[*free_axis_] / 2;
 }
 
 template <Real T>
 Passages InsideTest<T>::passages(const Vec3<T>& point, Meter& meter) const {
-    const Way way = free_axis_ ? Way{*free_axis_, point[*free_axis_] > middle_[*free_axis_]} : Way{};
+    const Way way = free_axis_ ? Way{*free_axis_, point[*free_axis_] > middle_} : Way{};
     return kernels<MeshInsideKernels, T>().passages(mesh_, point, way, meter);
 }
 
@@ -71,7 +78,6 @@ bool InsideTest<T>::contains(const Vec3<T>& point, Meter& meter) const {
     const Passages way_out = passages(point, meter);
     if (way_out.is_on_surface) return true;
     if (rule_ == Inside::even_odd) return way_out.count % 2 != 0;
-    const auto is_decided = [](Share sum) { return margin_of(sum) > sum.error / 64; };
     return absolute(winding(point, way_out.count, tolerance_for_sides, meter, is_decided).value) > 0.5;
 }
 
@@ -83,7 +89,7 @@ double InsideTest<T>::winding_number(const Vec3<T>& point, Meter& meter) const {
     if (way_out.is_on_surface && free_axis_)
         way_out = kernels<MeshInsideKernels, T>().passages(mesh_, point, {}, meter);
     // The number is to agree with `contains` about 1/2, too.
-    const auto is_enough = [](Share sum) { return sum.error <= far_field_error && margin_of(sum) > sum.error / 64; };
+    const auto is_enough = [](Share sum) { return sum.error <= far_field_error && is_decided(sum); };
     // More loops mean more far fields, each of which must then err by less.
     const double tolerance = boundary_ != nullptr && boundary_->loop_count() > 4096 ? 0x1p-20 : 0x1p-16;
     return winding(point, way_out.count, tolerance, meter, is_enough).value;

@@ -30,7 +30,7 @@ private:
     Inside rule_;
     const Boundary<T>* boundary_ = nullptr;  // for the winding rule, unless it is empty
     std::optional<int> free_axis_;           // if every way out gives the same answer
-    Vec3<T> middle_;
+    T middle_ = 0;                           // of the mesh on that axis
 };
 
 }  // namespace boxen::detail

@@ -39,7 +39,9 @@ Mesh<T> MeshCalls<T>::refitted(const Mesh<T>& mesh, std::span<const Vec3<T>> ver
 
 template <Real T>
 bool MeshCalls<T>::is_closed(const Mesh<T>& mesh, const Execution& execution) {
-    return detail::is_closed(mesh.data(), execution);
+    const MeshData<T>& data = mesh.data();
+    if (data.closure == Closure::unknown) unmatched_edges(data, execution);
+    return data.closure == Closure::closed;
 }
 
 template <Real T>

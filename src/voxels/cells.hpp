@@ -38,6 +38,13 @@ inline std::size_t longest_axis(const CellBlock& block) noexcept {
     return block[2].size() > block[longest].size() ? 2 : longest;
 }
 
+/// Leaves the block its lower half on the axis, and gives the upper.
+inline CellBlock split_off_half(CellBlock& block, std::size_t axis) noexcept {
+    CellBlock upper = block;
+    block[axis].end = upper[axis].begin = block[axis].begin + block[axis].size() / 2;
+    return upper;
+}
+
 /// The bit of a cell among those of Voxels::words().
 inline std::size_t number_of(const Counts& counts, std::size_t i, std::size_t j, std::size_t k) noexcept {
     return (i * counts[1] + j) * counts[2] + k;

@@ -180,8 +180,8 @@ void Grid<T>::visit_cells(const detail::Line<T>& line,
             continue;
         }
         Part second = first;
-        const std::size_t middle = run.begin + run.size() / 2;
-        first.block[axis].end = second.block[axis].begin = middle;
+        second.block = split_off_half(first.block, axis);
+        const std::size_t middle = second.block[axis].begin;
         first.box.max[axis] = second.box.min[axis] = wall(box_.min[axis], box_.max[axis], counts_[axis], middle);
         offer(first.block, first.box);
         offer(second.block, second.box);

@@ -100,8 +100,7 @@ private:
             word_of(cell).fetch_or(bit_of(cell), std::memory_order_relaxed);
             return;
         }
-        CellBlock second = block;
-        block[longest].end = second[longest].begin = block[longest].begin + block[longest].size() / 2;
+        const CellBlock second = split_off_half(block, longest);
         draw_in(block, target);
         draw_in(second, target);
     }

@@ -55,9 +55,8 @@ struct WindingFill {
             if (inside) return;
         }
         if (is_one_cell) return;
-        CellBlock second = block;
         const bool is_large = block[longest].size() > 32;
-        block[longest].end = second[longest].begin = block[longest].begin + block[longest].size() / 2;
+        const CellBlock second = split_off_half(block, longest);
         if (is_large) return executor.both([&] { start(block); }, [&] { start(second); });
         fill(block, meter);
         fill(second, meter);

@@ -175,3 +175,10 @@ def _was_rounded(array: NDArray[Any], converted: Reals) -> bool:
 
 def _listed(shapes: Sequence[ArrayShape]) -> str:
     return " or ".join(str(shape).replace("'", "").replace("Ellipsis", "...") for shape in shapes)
+
+
+def choice(value: str, name: str, allowed: tuple[str, ...]) -> int:
+    """The place of the value among those allowed."""
+    if value not in allowed:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, allowed))}, not {value!r}")
+    return allowed.index(value)

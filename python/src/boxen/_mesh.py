@@ -13,6 +13,7 @@ from ._arguments import (
     Indices,
     Precision,
     Reals,
+    choice,
     index_array,
     native_for,
     position,
@@ -228,9 +229,7 @@ class Mesh(Pickled):
 
 
 def _rule_number(rule: str) -> int:
-    if rule not in _native.inside_rules:
-        raise ValueError(f"rule must be one of {', '.join(map(repr, _native.inside_rules))}, not {rule!r}")
-    return _native.inside_rules.index(rule)
+    return choice(rule, "rule", _native.inside_rules)
 
 
 def _on_numbers(keep: Callable[[MeshHit], object]) -> Callable[[list[float]], bool]:

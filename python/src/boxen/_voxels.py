@@ -12,6 +12,7 @@ from . import _native
 from ._arguments import (
     Bools,
     Precision,
+    choice,
     native_for,
     natural,
     number,
@@ -187,7 +188,7 @@ def voxelize(
     a mesh: by the rule "even_odd" for a closed one; by "winding", those whose centre it `contains`; or by "enclosed",
     those that cannot be reached from outside.
     """
-    if sum(choice is not None for choice in (resolution, cell_size, grid)) != 1:
+    if sum(given is not None for given in (resolution, cell_size, grid)) != 1:
         raise ValueError("pass exactly one of resolution, cell_size and grid")
     fill = _fill_of(rule, solid=bool(solid))
     source = mesh if isinstance(mesh, Mesh) else real_array(mesh, "a Mesh or points", ("n", 3))
@@ -214,9 +215,7 @@ def voxelize(
 
 
 def _fill_of(rule: str, *, solid: bool) -> int:
-    rules = _native.fills[1:]
-    if rule not in rules:
-        raise ValueError(f"rule must be one of {', '.join(map(repr, rules))}, not {rule!r}")
+    fill = 1 + choice(rule, "rule", _native.fills[1:])
     if rule != "even_odd" and not solid:
         raise ValueError(f"rule={rule!r} says what is inside, so it needs solid=True")
-    return _native.fills.index(rule if solid else "surface")
+    return fill if solid else _native.fills.index("surface")
