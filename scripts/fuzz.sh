@@ -20,8 +20,11 @@ source scripts/packages.sh
 require_packages "${library_packages[@]}" clang-19 libclang-rt-19-dev libgmp-dev libgtest-dev libglm-dev
 
 build=${BOXEN_FUZZ_BUILD:-build/fuzz}
+instrument='-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+# Tracing sees no comparison of floats, and would take most of the time in the loops of exact arithmetic.
+instrument+=' -fno-sanitize-coverage=trace-cmp'
 cmake -S . -B "$build" -G Ninja -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=None \
-    -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all" \
+    -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only $instrument" \
     -DBOXEN_BUILD_TESTS=ON -DBOXEN_BUILD_FUZZER=ON -DBOXEN_WITH_TBB=OFF
 cmake --build "$build" --target boxen_fuzzer
 
