@@ -50,3 +50,5 @@ add_test(NAME library.shares_no_inline_function_with_callers
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-symbols.sh ${CMAKE_NM} $<TARGET_FILE:boxen::boxen>
         $<TARGET_OBJECTS:boxen_fast_math_caller> $<TARGET_OBJECTS:boxen_strict_caller>
     COMMAND_EXPAND_LISTS)
+# The manual makes this promise for an optimised library. `check-all.sh quick` checks what holds without optimisation.
+set_tests_properties(library.shares_no_inline_function_with_callers PROPERTIES DISABLED $<CONFIG:Debug>)
