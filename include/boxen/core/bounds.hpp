@@ -102,13 +102,17 @@ auto image_of(const V& point, const Mat4<T>& matrix) {
     }
 }
 
+template <Real T>
+BOXEN_HOT constexpr Vec3<T> pin_each(const Vec3<T>& v) noexcept {
+    return {pin(v.x), pin(v.y), pin(v.z)};
+}
+
 /// box.merge(bounds_of(x)) for a box that began as Box{}. That is neutral as it stands, so only x needs a check.
 template <Real T, Bounded X>
 BOXEN_HOT constexpr void gather(Box<T>& box, const X& x) {
     if constexpr (PointLike<X> && !KnowsItsBounds<X>) {
         // Pinned, or GCC loads them as integers for the sake of the rare test below, at twice the cost.
-        const auto given = Vec3<T>::from(x);
-        const Vec3<T> point{pin(given.x), pin(given.y), pin(given.z)};
+        const auto point = pin_each(Vec3<T>::from(x));
         // One test of the sum serves for all three, unless that overflows.
         if ((std::is_constant_evaluated() || !is_finite(pin(point.x + point.y) + point.z)) && !is_valid(point))
             [[unlikely]] {
@@ -128,7 +132,7 @@ BOXEN_HOT constexpr void gather(Box<T>& box, const X& x) {
 /// the caller's sake and takes them apart again at every step.
 template <Real T>
 BOXEN_HOT constexpr Box<T> copy_of(const Box<T>& box) noexcept {
-    return {{pin(box.min.x), pin(box.min.y), pin(box.min.z)}, {pin(box.max.x), pin(box.max.y), pin(box.max.z)}};
+    return {pin_each(box.min), pin_each(box.max)};
 }
 
 template <class Range>
