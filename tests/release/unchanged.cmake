@@ -1,7 +1,8 @@
-# Fails if a file in SHA256SUMS has changed or gone, or if a release's folder holds a program that is not listed.
+# Fails if a file in SHA256SUMS has changed or gone, or if a release's folder holds an unlisted program or pickle.
 cmake_minimum_required(VERSION 3.22)
 cmake_path(SET root NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../..")
-file(GLOB unlisted RELATIVE "${root}" "${root}/tests/release/*/*.?pp" "${root}/python/tests/release/*/*.py")
+file(GLOB unlisted RELATIVE "${root}" "${root}/tests/release/*/*.?pp" "${root}/python/tests/release/*/*.py"
+    "${root}/python/tests/release/*/*.pickle")
 
 file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/SHA256SUMS" lines)
 foreach(line IN LISTS lines)
