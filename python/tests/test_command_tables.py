@@ -95,7 +95,6 @@ def test_tables_without_names(command):
         ("0,0,O,1,1,1\n0,0,0,1,1,1\n", "row 1, column 3 (min_z): 'O' is not a number"),
         ("0,0\n0,0,0,1,1,1\n", "row 1, column 3 (min_z): the row is short"),
         ("a,0\nb,0,0,0,1,1,1\n", "row 1, column 3 (min_y): the row is short"),
-        (CLEAN + "Total,1,0,3,3.5,5,1254.25\n", "row 4: it holds the totals"),
         (CLEAN + "\n\nc,2,0,0,1,1,1\n", "row 6, column min_x: the min 2.0"),
         (CLEAN + '"a\nb",0,0,0,1,1,1\nc,2,0,0,1,1,1\n', "row 5, column min_x: the min 2.0"),
         ("0;0;0;1,5;1;1\n0;0;0;1.5;1;1\n", "row 1, column 4 (max_x): the decimal mark of '1,5' is ambiguous"),
@@ -164,9 +163,9 @@ def test_a_carriage_return_in_a_name_reads_back(command, cases):
     assert [row["name"] for row in csv.DictReader(io.StringIO(out, newline=""))] == ["first\rsecond"]
 
 
-def test_a_late_byte_that_is_not_utf_8_is_named_by_its_line(command):
+def test_a_late_byte_that_is_not_utf_8_is_named_by_its_row(command):
     Path("t.csv").write_bytes((HEADER + BODY * 9000).encode() + BODY.encode("cp1252"))
-    assert "line 18002 is not UTF-8" in command.error("bounds t.csv")
+    assert "the name in row 18002 is not UTF-8" in command.error("bounds t.csv")
 
 
 @pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ","), (",", ","), ("\t", "."), (" ", ".")])

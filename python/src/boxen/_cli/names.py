@@ -18,6 +18,9 @@ class PackedNames:
     def extend(self, names: Iterable[str]) -> None:
         self._bytes += "\0".join([*names, ""]).encode()
 
+    def drop_last(self) -> None:
+        del self._bytes[self._bytes.rindex(0, 0, -1) + 1 :]
+
     def __getitem__(self, index: int) -> str:
         return self._bytes[self._zeros[index] + 1 : self._zeros[index + 1]].decode()
 

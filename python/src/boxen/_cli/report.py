@@ -2,13 +2,13 @@
 
 import json
 import math
-import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TextIO
 
 import numpy as np
 
+from .csv_names import spell_name
 from .errors import printable
 from .names import NameColumn
 
@@ -16,8 +16,6 @@ Style = Literal["text", "json", "csv"]
 Column = NameColumn | np.typing.NDArray[Any]
 
 _ROWS_AT_ONCE = 1 << 14
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 
 
 @dataclass(frozen=True)
@@ -162,9 +160,6 @@ def _with_infinity_as_text(value: Any) -> Any:
 
 
 def _for_csv(value: Any) -> str:
-    """An apostrophe keeps a spreadsheet from running text as a formula."""
-    if not isinstance(value, str):
-        return "" if value is None else str(value).lower()
-    text = f"'{value}" if value.lstrip(" ").startswith(_FORMULA_STARTS) else value
-    # The csv module leaves a carriage return unquoted where lines end in a line feed alone.
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+    if isinstance(value, str):
+        return spell_name(value)
+    return "" if value is None else str(value).lower()

@@ -12,7 +12,8 @@ import numpy as np
 from .._arguments import Bools, Reals, real_array
 from .cells import DecimalMark
 from .csv_body import RowNumbers, cell_error, read_body
-from .csv_layout import BOX_COLUMNS, POINT_COLUMNS, find_layout, holds_points, read_heads
+from .csv_layout import BOX_COLUMNS, POINT_COLUMNS
+from .csv_search import find_layout
 from .csv_text import Lines
 from .errors import FormatError, warn
 from .files import opened
@@ -33,6 +34,7 @@ class Table:
     rows: Sequence[RowNumbers]
     labels: Sequence[str]
     is_labelled: bool  # by a header, or by the shape of an array
+    doubts: Sequence[str] = ()  # about rows that may have been taken wrongly
 
     def refuse(self, faulty: Bools, cause: str) -> None:
         """Raises for the first faulty cell. The cause may use {value}, and {partner} for the cell three columns on."""
@@ -48,11 +50,14 @@ def read_table(path: Path, mark: DecimalMark | None, columns: Sequence[str] | No
         table = _read_npy(stream, columns) if path.suffix.lower() == ".npy" else _read_csv(stream, mark, columns)
         if len(table.numbers) == 0:
             raise FormatError("the table has no rows")
-        if columns or len(table.labels) == len(POINT_COLUMNS):
+        are_boxes = not columns and len(table.labels) == len(BOX_COLUMNS)
+        if are_boxes:
+            _check_boxes(table)
+        else:
             table.refuse(~np.isfinite(table.numbers), "{value} is not a finite number")
-            return table
-        _check_boxes(table)
-    if not table.is_labelled and table.names is None and _looks_coloured(table.numbers[:_ROWS_SAMPLED]):
+    for doubt in table.doubts:
+        warn(path, doubt)
+    if are_boxes and not table.is_labelled and table.names is None and _looks_coloured(table.numbers[:_ROWS_SAMPLED]):
         warn(path, "its rows are read as boxes, but may be points with colours; if so, pass --points")
     return table
 
@@ -91,7 +96,7 @@ def _read_npy(stream: BinaryIO, columns: Sequence[str] | None) -> Table:
 
 def _read_csv(stream: BinaryIO, mark: DecimalMark | None, columns: Sequence[str] | None) -> Table:
     with closing(Lines(stream)) as lines:
-        heads = read_heads(lines)
-        layout = find_layout(heads, columns or (POINT_COLUMNS if holds_points(heads) else BOX_COLUMNS))
-        numbers, names, rows = read_body(lines, layout, mark)
-    return Table(numbers, names, rows, [layout.labels[column] for column in layout.number_columns], layout.has_header)
+        layout = find_layout(lines, columns)
+        body = read_body(lines, layout, mark)
+    labels = [layout.labels[column] for column in layout.columns.values()]
+    return Table(body.numbers, body.names, body.rows, labels, layout.has_header, body.doubts)
