@@ -2,7 +2,6 @@ cmake_minimum_required(VERSION 3.22)
 project(boxen VERSION 1.1.0 DESCRIPTION "Exact and fast 3D queries on boxes, meshes and scenes" LANGUAGES CXX)
 
 option(BOXEN_BUILD_LIBRARY "Build boxen::boxen; off gives the header-only boxen::core alone" ON)
-option(BOXEN_WITH_TBB "Run threaded calls on oneTBB, if it is found" ON)
 option(BOXEN_ALLOW_DOWNLOADS "Download Highway if the system has none" ON)
 option(BOXEN_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(BOXEN_WERROR "Make warnings errors" OFF)

@@ -1,4 +1,4 @@
-# Finds Highway, or downloads it, and oneTBB if there is one.
+# Finds Highway, or downloads it, and the system's threads.
 
 if(NOT TARGET hwy::hwy AND NOT TARGET hwy)
     find_package(hwy 1.0.3 CONFIG QUIET)
@@ -34,12 +34,4 @@ if(NOT TARGET hwy::hwy)
     add_library(hwy::hwy ALIAS hwy)
 endif()
 
-set(BOXEN_USES_TBB OFF)
-if(BOXEN_WITH_TBB)
-    find_package(TBB 2021 CONFIG QUIET)
-    if(TARGET TBB::tbb)
-        set(BOXEN_USES_TBB ON)
-    else()
-        message(STATUS "boxen: no oneTBB (libtbb-dev), so threaded calls will run on one thread")
-    endif()
-endif()
+find_package(Threads REQUIRED)

@@ -19,7 +19,7 @@ target_compile_definitions(_native PRIVATE BOXEN_VERSION="${boxen_VERSION}")
 if(NOT MSVC)
     target_compile_options(_native PRIVATE -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${BOXEN_WERROR}>:-Werror>)
 endif()
-# A Highway or oneTBB outside the system's folders, as in conda, must still be found after installing.
+# A Highway outside the system's folders, as in conda, must still be found after installing.
 set_target_properties(_native PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(TARGETS _native LIBRARY DESTINATION boxen COMPONENT python)

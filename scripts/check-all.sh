@@ -11,12 +11,12 @@ With no argument, every check but the last. Each builds in build/CHECK.
 
 flags        the core under many compilers and flags
 sanitizers   AddressSanitizer and UndefinedBehaviorSanitizer, built by Clang 19
-threads      ThreadSanitizer on concurrent queries
-no_tbb       without oneTBB, built by Clang 14
+threads      ThreadSanitizer on concurrent and threaded calls
+clang        the library and its tests, built by Clang 14
 subdirectory the static library inside an outside project that has -march=native
 aarch64      cross-compiled, and run on NEON and SVE under qemu-user; needs Debian, whose archive has arm64
 highway      with conda-forge's Highway 1.4; needs micromamba
-oldest       C++ and Python with GCC 11, CMake 3.22, oneTBB 2021.1, Python 3.10 and the Highway that CMake downloads;
+oldest       C++ and Python with GCC 11, CMake 3.22, Python 3.10 and the Highway that CMake downloads;
              needs micromamba and Debian
 windows      built by MinGW, and run under Wine; needs Debian
 clang_cl     what boxen tells Clang's Microsoft mode, by the code that it emits
@@ -61,19 +61,20 @@ check_flags() {
 check_sanitizers() {
     require_packages clang-19 libclang-rt-19-dev
     build sanitizers "$sanitize -gline-tables-only" -DCMAKE_CXX_COMPILER=clang++-19
-    run_tests sanitizers
+    # A sanitizer's own allocator does not survive a fork amid threads.
+    run_tests sanitizers --exclude-regex Forked
 }
 
-# The system's oneTBB is not instrumented, so ThreadSanitizer would not see its synchronisation.
 check_threads() {
-    targets=boxen_library_test build threads "-fsanitize=thread -g1" -DBOXEN_WITH_TBB=OFF
-    build/threads/tests/library/boxen_library_test --gtest_filter='*Concurrent*'
+    targets=tests/library/all build threads "-fsanitize=thread -g1"
+    build/threads/tests/library/boxen_executor_test --gtest_filter='-*Fork*'
+    build/threads/tests/library/boxen_library_test --gtest_filter='*Concurrent*:*Threads*'
 }
 
-check_no_tbb() {
+check_clang() {
     require_packages clang-14
-    targets=tests/library/all build no_tbb "" -DBOXEN_WITH_TBB=OFF -DCMAKE_CXX_COMPILER=clang++-14
-    run_tests no_tbb/tests/library
+    targets=tests/library/all build clang "" -DCMAKE_CXX_COMPILER=clang++-14
+    run_tests clang/tests/library
 }
 
 check_subdirectory() {
@@ -102,7 +103,7 @@ check_aarch64() {
     local libraries=$root/usr/lib/aarch64-linux-gnu
     [[ -d $libraries ]] || unpack_arm64 "$root" libhwy-dev libhwy1 libgmp-dev libgmp10 libgtest-dev libglm-dev
     local qemu=(qemu-aarch64 -L /usr/aarch64-linux-gnu -E "LD_LIBRARY_PATH=$libraries")
-    build aarch64 "-isystem $root/usr/include/aarch64-linux-gnu -Wno-psabi" -DBOXEN_WITH_TBB=OFF \
+    build aarch64 "-isystem $root/usr/include/aarch64-linux-gnu -Wno-psabi" \
         -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
         -DCMAKE_FIND_ROOT_PATH="$root" -DCMAKE_CROSSCOMPILING_EMULATOR="$(IFS=';' && echo "${qemu[*]}");-cpu;cortex-a72"
     # An emulated program cannot start itself anew, as the tests of BOXEN_SIMD_TARGET do.
@@ -150,15 +151,13 @@ require_sources() {
 check_oldest() (
     local prefix=$PWD/build/oldest/conda
     require_packages g++-11 git pkgconf libassimp-dev libstb-dev
-    require_conda "$prefix" cmake=3.22 tbb-devel=2021.1.1 python=3.10
+    require_conda "$prefix" cmake=3.22 python=3.10
     require_sources
     mkdir -p build/oldest/bin
     ln -sf "$prefix"/bin/{cmake,ctest} build/oldest/bin
     export PATH=$PWD/build/oldest/bin:$PATH CXX=g++-11
     build oldest "-march=haswell -maes -DHWY_COMPILE_ONLY_STATIC" "${downloaded_highway[@]}" \
-        -DTBB_DIR="$prefix/lib/cmake/TBB" -DBOXEN_BUILD_EXAMPLES=ON -DBOXEN_INSTALL=ON
-    grep -q "^TBB_DIR.*=$prefix" build/oldest/CMakeCache.txt
-    export TBB_DIR=$prefix/lib/cmake/TBB PKG_CONFIG_PATH=$prefix/lib/pkgconfig
+        -DBOXEN_BUILD_EXAMPLES=ON -DBOXEN_INSTALL=ON
     run_tests oldest
     cmake --install build/oldest --prefix "$PWD/build/oldest/prefix" >/dev/null
     PYTHON=$prefix/bin/python PYTHON_BUILD=$PWD/build/oldest/python BOXEN_PREFIX=$PWD/build/oldest/prefix \
@@ -195,7 +194,7 @@ check_windows() (
     export WINEPREFIX=$PWD/build/windows/wine WINEDEBUG=-all
     local disabled='HWY_SSE2|HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_ZEN4|HWY_AVX3_SPR'
     build windows "-isystem $root/include -Wa,-mbig-obj -DHWY_DISABLED_TARGETS='($disabled)'" "${for_windows[@]}" \
-        "${downloaded_highway[@]}" -DBOXEN_WITH_TBB=OFF -DCMAKE_FIND_ROOT_PATH="$root" -DCMAKE_PREFIX_PATH="$root" \
+        "${downloaded_highway[@]}" -DCMAKE_FIND_ROOT_PATH="$root" -DCMAKE_PREFIX_PATH="$root" \
         -DCMAKE_EXE_LINKER_FLAGS=-static -DCMAKE_CROSSCOMPILING_EMULATOR=wine
     # One server for all the tests, which would else each start their own.
     mkdir -p "$WINEPREFIX"
@@ -237,7 +236,7 @@ check_quick() {
     local objects
     mapfile -t objects < <(find build/test/tests/library/CMakeFiles/boxen_{plain_loop,strict_caller}.dir -name '*.o')
     clang++-14 -fsanitize=address,undefined "${objects[@]}" build/test/tests/support/libboxen_test_support.a \
-        build/quick/src/libboxen.a -lgtest_main -lgtest -lgmp -lhwy -ltbb -o build/quick/library_test
+        build/quick/src/libboxen.a -lgtest_main -lgtest -lgmp -lhwy -o build/quick/library_test
     local tests='BoundsBatchTest/0.Equals*:ContainerTest/0.Answers*:ContainerTest/2.Answers*:*.RefusesBad*:*InputTest*'
     tests+=':ContainerTest/2.SurvivesEdits*:BoxTreeTest/0.PairsAsA*:MeshTest/0.Answers*:VoxelsTest/0.Hard*'
     tests+=':NearestTest/0.Hard*:InsideTest/0.Hard*:InsideTest/0.Few*:MeshShapesTest/0.Finds*:MeshSweepTest/0.Stops*'
@@ -245,7 +244,7 @@ check_quick() {
     run_sharded "$tests" build/quick/library_test
 }
 
-(($#)) || set -- flags sanitizers threads no_tbb subdirectory aarch64 highway oldest windows clang_cl 32_bits cuda fuzz
+(($#)) || set -- flags sanitizers threads clang subdirectory aarch64 highway oldest windows clang_cl 32_bits cuda fuzz
 [[ $1 != -h && $1 != --help ]] || { usage && exit; }
 for check in "$@"; do
     declare -F "check_$check" >/dev/null || { usage >&2 && exit 2; }

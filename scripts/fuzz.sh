@@ -25,7 +25,7 @@ instrument='-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=al
 instrument+=' -fno-sanitize-coverage=trace-cmp'
 cmake -S . -B "$build" -G Ninja -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only $instrument" \
-    -DBOXEN_BUILD_TESTS=ON -DBOXEN_BUILD_FUZZER=ON -DBOXEN_WITH_TBB=OFF
+    -DBOXEN_BUILD_TESTS=ON -DBOXEN_BUILD_FUZZER=ON
 cmake --build "$build" --target boxen_fuzzer
 
 mkdir -p "$build/corpus"

@@ -2,7 +2,7 @@
 # Sourced by the other scripts: installs the Debian or Ubuntu packages that they need.
 
 # shellcheck disable=SC2034
-library_packages=(g++ cmake ninja-build libhwy-dev libtbb-dev ca-certificates)
+library_packages=(g++ cmake ninja-build libhwy-dev ca-certificates)
 
 # Installs those of the named packages that are missing, and says which. On a system without apt it names them all.
 require_packages() {

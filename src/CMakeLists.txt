@@ -1,6 +1,7 @@
 add_library(boxen
     base/executor.cpp
     base/radix_sort.cpp
+    base/team.cpp
     simd/dispatch.cpp
     filters/local_frame.cpp
     filters/scalar_stage.cpp
@@ -70,12 +71,8 @@ set_target_properties(boxen PROPERTIES
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_include_directories(boxen PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(boxen PRIVATE BOXEN_BUILDING_LIBRARY BOXEN_USES_TBB=$<BOOL:${BOXEN_USES_TBB}>
-    BOXEN_ASSERTIONS=$<BOOL:${BOXEN_ASSERTIONS}>)
-target_link_libraries(boxen PUBLIC boxen::core PRIVATE hwy::hwy)
-if(BOXEN_USES_TBB)
-    target_link_libraries(boxen PRIVATE TBB::tbb)
-endif()
+target_compile_definitions(boxen PRIVATE BOXEN_BUILDING_LIBRARY BOXEN_ASSERTIONS=$<BOOL:${BOXEN_ASSERTIONS}>)
+target_link_libraries(boxen PUBLIC boxen::core PRIVATE hwy::hwy Threads::Threads)
 boxen_warnings(boxen)
 
 # These follow the flags of an enclosing project, so they win. Reported numbers must not depend on fusing.

@@ -21,7 +21,6 @@ using SharedBoxes = std::shared_ptr<Boxes>;
 
 constexpr float endless = std::numeric_limits<float>::infinity();
 
-// A device limits oneTBB in the whole process to its own thread count, so none may outlive its Pass.
 Device new_device() {
     // On some Xeons Embree would otherwise choose nodes of four, which are slower than its usual eight.
     std::string config = "threads=1,frequency_level=simd256";

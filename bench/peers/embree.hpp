@@ -24,7 +24,7 @@ std::size_t embree_tree_bytes(const Boxes& boxes);
 std::size_t embree_mesh_bytes(const Mesh& mesh);
 std::size_t embree_instances_bytes(const Mesh& mesh, const std::vector<Matrix>& poses);
 
-/// A built scene, with its own copy of the input. While one lives, oneTBB has one thread in the whole process.
+/// A built scene, with its own copy of the input.
 struct EmbreeScene;
 using SharedScene = std::shared_ptr<const EmbreeScene>;
 /// `high_quality` is the standard traversal of a tree with spatial splits, which only triangles can have.

@@ -5,23 +5,16 @@
 #include <exception>
 #include <thread>
 
-#if BOXEN_USES_TBB
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/parallel_invoke.h>
-#include <oneapi/tbb/task_arena.h>
-#include <oneapi/tbb/task_group.h>
-#endif
+#include "base/team.hpp"
 
 namespace boxen::detail {
 
-// No exception reaches oneTBB, which would let running loops go on, and nested ones return with pieces skipped.
 struct Executor::Call {
     /// Unwinds the other parts after one has thrown.
     struct Stopped {};
 
     const Execution& execution;
-    unsigned threads = 1;
+    Team* team = nullptr;  // null with one thread
     std::thread::id caller = std::this_thread::get_id();
     std::atomic<bool> has_failed = false;
     std::exception_ptr failure = nullptr;
@@ -31,6 +24,7 @@ struct Executor::Call {
     }
 
     void run_part(Job part) noexcept {
+        if (has_failed.load(std::memory_order_relaxed)) return;
         try {
             part();
         } catch (...) {
@@ -45,26 +39,16 @@ struct Executor::Call {
 
 void Executor::run(const Execution& execution, FunctionRef<void(Executor)> job) {
     Call call{execution};
-    const auto whole = [&] { job(Executor(&call)); };
-#if BOXEN_USES_TBB
-    if (execution.threads != 1) {
-        const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
-        call.threads = execution.threads == 0 ? cores : std::min(execution.threads, cores);
-        tbb::task_arena arena(static_cast<int>(call.threads));
-        // A context of its own, so that a caller's cancelled oneTBB work cannot cut this call short.
-        tbb::task_group_context isolated(tbb::task_group_context::isolated);
-        // A loop of one step runs on this thread. A task_group takes a context only from oneTBB 2021.6 on.
-        const auto only_step = [&](int) { call.run_part(whole); };
-        arena.execute([&] { tbb::parallel_for(0, 1, only_step, tbb::simple_partitioner(), isolated); });
-        if (call.failure) std::rethrow_exception(call.failure);
-        return;
-    }
-#endif
-    whole();
+    const unsigned cores = execution.threads == 1 ? 1 : core_count();
+    if (cores == 1) return job(Executor(&call));
+    Team team(execution.threads == 0 ? cores : std::min(execution.threads, cores));
+    call.team = &team;
+    call.run_part([&] { job(Executor(&call)); });
+    if (call.failure) std::rethrow_exception(call.failure);
 }
 
 bool Executor::is_alone() const noexcept {
-    return call_ == nullptr || call_->threads == 1;
+    return call_ == nullptr || call_->team == nullptr;
 }
 
 void Executor::checkpoint() const {
@@ -74,15 +58,7 @@ void Executor::checkpoint() const {
 }
 
 void Executor::both(Job first, Job second) const {
-    checkpoint();
-#if BOXEN_USES_TBB
-    if (!is_alone()) {
-        tbb::parallel_invoke([&] { call_->run_part(first); }, [&] { call_->run_part(second); });
-        return call_->stop_if_failed();
-    }
-#endif
-    first();
-    second();
+    for_pieces(2, 1, [&](std::size_t i, std::size_t /*end*/) { i == 0 ? first() : second(); });
 }
 
 void Executor::for_pieces(std::size_t count, std::size_t grain, RangeJob job) const {
@@ -91,26 +67,15 @@ void Executor::for_pieces(std::size_t count, std::size_t grain, RangeJob job) co
         checkpoint();
         job(piece * grain, std::min(count, (piece + 1) * grain));
     };
-#if BOXEN_USES_TBB
-    if (!is_alone()) {
-        std::atomic<std::size_t> taken = 0;
-        std::atomic<std::size_t> finished = 0;
-        const auto take_pieces = [&] {
-            call_->run_part([&] {
-                for (std::size_t piece = taken++; piece < pieces; piece = taken++, ++finished) run_piece(piece);
-                // Only this thread can learn of a cancellation, so it must not sleep while another works.
-                for (; call_->polls_here() && finished < pieces; std::this_thread::yield()) checkpoint();
-            });
-        };
-        tbb::task_group group;
-        call_->run_part([&] {
-            for (std::size_t i = 1; i < std::min<std::size_t>(call_->threads, pieces); ++i) group.run(take_pieces);
-        });
-        group.run_and_wait(take_pieces);
-        return call_->stop_if_failed();
+    if (is_alone() || pieces < 2) {
+        for (std::size_t piece = 0; piece < pieces; ++piece) run_piece(piece);
+        return;
     }
-#endif
-    for (std::size_t piece = 0; piece < pieces; ++piece) run_piece(piece);
+    // Only the caller's thread can learn of a cancellation, so it polls also while it waits for the others.
+    call_->team->share(
+        pieces, [&](std::size_t piece) { call_->run_part([&] { run_piece(piece); }); },
+        [&] { call_->run_part([&] { checkpoint(); }); });
+    call_->stop_if_failed();
 }
 
 void Executor::record(const WalkCounts& counts) const noexcept {

@@ -1,7 +1,5 @@
 #pragma once
 
-// The only door to oneTBB. With one thread, or without oneTBB, everything runs on the caller's.
-
 #include <cstddef>
 
 #include "boxen/detail/execution.hpp"

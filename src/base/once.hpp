@@ -31,4 +31,19 @@ private:
     mutable std::atomic<const Value*> value_ = nullptr;
 };
 
+template <class Value>
+const Value& blank() noexcept;
+
+template <class Value>
+inline const Value* const blank_at_start = &blank<Value>();
+
+/// A default Value that all may share. A static is made under a lock, which a forked child could find held, so this
+/// one is made as the program starts.
+template <class Value>
+const Value& blank() noexcept {
+    static_cast<void>(blank_at_start<Value>);
+    static const Value value{};
+    return value;
+}
+
 }  // namespace boxen::detail

@@ -1,6 +1,7 @@
 // The verbs of BoxArray and BoxTree, over a Store that keeps the boxes and finds those that meet a shape.
 
 #include "base/errors.hpp"
+#include "base/once.hpp"
 #include "base/radix_sort.hpp"
 #include "boxes/array_store.hpp"
 #include "boxes/sweep.hpp"
@@ -50,8 +51,7 @@ auto BoxContainer<T, Store>::state() const noexcept -> const State& {
     if (state_) [[likely]] {
         return *state_;
     }
-    static const State nothing{};
-    return nothing;
+    return blank<State>();
 }
 
 template <Real T, class Store>

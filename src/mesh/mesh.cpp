@@ -131,8 +131,7 @@ const detail::MeshData<T>& Mesh<T>::data() const noexcept {
     if (data_) [[likely]] {
         return *data_;
     }
-    static const detail::MeshData<T> nothing{};
-    return nothing;
+    return detail::blank<detail::MeshData<T>>();
 }
 
 template <Real T>

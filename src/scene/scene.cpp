@@ -31,8 +31,7 @@ Scene<T>::~Scene() = default;
 
 template <Real T>
 const detail::SceneData<T>& Scene<T>::data() const noexcept {
-    static const detail::SceneData<T> nothing{};
-    return data_ ? *data_ : nothing;
+    return data_ ? *data_ : detail::blank<detail::SceneData<T>>();
 }
 
 template <Real T>

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cctype>
 #include <cstdlib>
+#include <mutex>
 
 #include "base/errors.hpp"
 #include "boxen/simd_target.hpp"
@@ -58,30 +59,34 @@ std::int64_t targets_up_to(std::string_view cap) {
 
 static_assert(HWY_MAX_DYNAMIC_TARGETS + 2 < target_slot_count);
 
-struct Choice {
-    hwy::ChosenTarget table_index;
-    std::atomic<std::int64_t> target;
+// The choice is made with no static that has a guard: a child forked meanwhile would wait for that for ever. Threads
+// that race choose alike.
+constinit hwy::ChosenTarget table_index;
+constinit std::atomic<std::int64_t> target = 0;
 
-    explicit Choice(const char* cap) { limit_to(cap == nullptr ? "" : cap); }
+void choose_among(std::int64_t allowed) {
+    // A library built for a high baseline has nothing below it.
+    const std::int64_t best = allowed != 0 ? best_of(allowed) : HWY_STATIC_TARGET;
+    table_index.Update(best);
+    target_slot = table_index.GetIndex() + 1;
+    target = best;
+}
 
-    void limit_to(std::string_view cap) {
-        const std::int64_t allowed = runnable_targets() & targets_up_to(cap);
-        // A library built for a high baseline has nothing below it.
-        target = allowed != 0 ? best_of(allowed) : HWY_STATIC_TARGET;
-        table_index.Update(target);
-        target_slot = table_index.GetIndex() + 1;
-    }
-};
-
-Choice& choice() {
-    static Choice instance(std::getenv("BOXEN_SIMD_TARGET"));
-    return instance;
+void choose_at_first_call() {
+    if (target != 0) return;
+    // Two threads in runnable_targets could lose the program's choice. The C library starts this anew in a child.
+    static constinit std::once_flag is_asked;
+    static constinit std::int64_t runnable = 0;
+    std::call_once(is_asked, [] { runnable = runnable_targets(); });
+    const char* cap = std::getenv("BOXEN_SIMD_TARGET");
+    choose_among(runnable & targets_up_to(cap == nullptr ? "" : cap));
 }
 
 }  // namespace
 
 const hwy::ChosenTarget& chosen_target() {
-    return choice().table_index;
+    choose_at_first_call();
+    return table_index;
 }
 
 std::vector<const char*> simd_targets() {
@@ -89,13 +94,14 @@ std::vector<const char*> simd_targets() {
 }
 
 void use_simd_target(std::string_view name) {
-    choice().limit_to(name);
+    choose_among(runnable_targets() & targets_up_to(name));
 }
 
 }  // namespace detail
 
 const char* simd_target() {
-    return hwy::TargetName(detail::choice().target);
+    detail::choose_at_first_call();
+    return hwy::TargetName(detail::target);
 }
 
 }  // namespace boxen

@@ -11,7 +11,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-no_dependencies=(-DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON -DCMAKE_DISABLE_FIND_PACKAGE_TBB=ON -DBOXEN_ALLOW_DOWNLOADS=OFF)
+no_dependencies=(-DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON -DBOXEN_ALLOW_DOWNLOADS=OFF)
 # Unoptimised, in few units and for one instruction set: these builds test the build system.
 quickly=(-DCMAKE_CXX_FLAGS=-DHWY_COMPILE_ONLY_STATIC -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
 

@@ -33,10 +33,9 @@ boxen_add_test(boxen_fast_math_caller_test LIBRARIES boxen_fast_math_caller)
 boxen_add_test(boxen_allocation_test SOURCES allocation_test.cpp LIBRARIES boxen_plain_loop)
 target_compile_options(boxen_allocation_test PRIVATE ${unoptimised})
 boxen_add_test(boxen_simd_target_test SOURCES simd/simd_target_test.cpp LIBRARIES boxen::boxen hwy::hwy)
-if(BOXEN_USES_TBB)
-    boxen_add_test(boxen_inside_tbb_test SOURCES base/inside_tbb_test.cpp LIBRARIES boxen::boxen TBB::tbb)
-    target_compile_options(boxen_inside_tbb_test PRIVATE ${unoptimised})
-endif()
+boxen_add_test(boxen_executor_test SOURCES base/executor_test.cpp LIBRARIES boxen::boxen)
+target_include_directories(boxen_executor_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(boxen_executor_test PRIVATE ${unoptimised})
 
 # Also built for a 32-bit target by scripts/check-all.sh.
 add_executable(boxen_large_grid_test voxels/large_grid.cpp)

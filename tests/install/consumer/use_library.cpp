@@ -1,6 +1,6 @@
 #include <boxen/boxen.hpp>
 
-#if defined(HWY_API) || defined(TBB_VERSION_MAJOR)
+#if defined(HWY_API)
 #error "a header of a private dependency has reached the user"
 #endif
 
