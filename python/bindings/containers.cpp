@@ -37,6 +37,7 @@ void bind_contents(nb::class_<Handle<Container>>& type) {
     type.def("update", [](Self& self, std::size_t index, Box<T> box) { self.to_change().update(index, box); });
     type.def("remove", [](Self& self, std::size_t index) { self.to_change().remove(index); });
     type.def("reserve", &Self::reserve);
+    type.def("shares_with", &Self::shares_with);
     type.def("follow", &Self::follow);
     type.def("shrunk", [](const Self& self) {
         return long_call(1, [&](const Execution& execution) {
@@ -207,6 +208,7 @@ void bind_containers_in(nb::module_ module) {
 }  // namespace
 
 void bind_containers(nb::module_& module) {
+    module.attr("most_items") = BoxTreed::max_size();
     bind_containers_in<float>(module.def_submodule("float32"));
     bind_containers_in<double>(module.def_submodule("float64"));
 }

@@ -48,9 +48,12 @@ public:
         return copy;
     }
 
+    /// True if neither has changed since they were one.
+    [[nodiscard]] bool shares_with(const Handle& other) const noexcept { return container_ == other.container_; }
+
     /// Takes the changed copy of a handle that shared this one, unless this one has changed meanwhile.
     bool follow(const Handle& source, const Handle& changed) noexcept {
-        if (container_ != source.container_) return false;
+        if (!shares_with(source)) return false;
         *this = changed;
         return true;
     }

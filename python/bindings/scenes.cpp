@@ -3,18 +3,76 @@
 namespace boxen::python {
 namespace {
 
+/// A scene that can change, with the Python Mesh of each slot. Both change in one step, in which no Python code runs,
+/// so no signal or fork finds one without the other.
+template <Real T>
+class Instances : public Handle<Scene<T>> {
+public:
+    Instances() : Handle<Scene<T>>(Scene<T>()) {}
+
+    Index insert(nb::object owner, const Mesh<T>& mesh, const Mat4<T>& matrix) {
+        Scene<T>& scene = this->to_change();
+        owners_.resize(scene.size() + 1);
+        const Index instance = scene.insert(mesh, matrix);
+        owners_[instance] = std::move(owner);
+        return instance;
+    }
+
+    void remove(std::size_t instance) {
+        this->to_change().remove(instance);
+        const nb::object last_to_go = std::move(owners_[instance]);
+    }
+
+    /// Throws as the scene does for an instance that is not there.
+    [[nodiscard]] nb::object mesh(std::size_t instance) const {
+        static_cast<void>((*this)->matrix(instance));
+        return owners_[instance];
+    }
+
+    /// For each slot its Mesh or None, and the matrices of those that have one.
+    [[nodiscard]] nb::tuple contents() const {
+        const Scene<T>& scene = **this;
+        std::vector<nb::object> meshes(scene.size(), nb::none());
+        std::vector<Mat4<T>> matrices;
+        for (std::size_t i = 0; i < scene.size(); ++i) {
+            if (scene.is_removed(i)) continue;
+            meshes[i] = owners_[i];
+            matrices.push_back(scene.matrix(i));
+        }
+        return nb::make_tuple(std::move(meshes), to_array<double>(Row::of(matrices)));
+    }
+
+    /// Lets Python collect a cycle through a Mesh's attributes.
+    static int traverse(PyObject* self, visitproc visit, void* arg) {
+        Py_VISIT(Py_TYPE(self));
+        if (!nb::inst_ready(self)) return 0;
+        for (const nb::object& owner : nb::inst_ptr<Instances>(self)->owners_) Py_VISIT(owner.ptr());
+        return 0;
+    }
+
+private:
+    std::vector<nb::object> owners_;
+};
+
+template <Real T>
+void bind_changes(const nb::module_& module) {
+    using Self = Instances<T>;
+    const PyType_Slot slots[] = {{Py_tp_traverse, reinterpret_cast<void*>(&Self::traverse)}, {0, nullptr}};
+    nb::class_<Self, Handle<Scene<T>>> type(module, "Instances", nb::type_slots(slots));
+    type.def(nb::init<>());
+    type.def("insert", &Self::insert);
+    type.def("update", [](Self& self, std::size_t i, const Mat4<T>& matrix) { self.to_change().update(i, matrix); });
+    type.def("remove", &Self::remove);
+    type.def("mesh", &Self::mesh);
+    type.def("contents", &Self::contents);
+}
+
 template <Real T>
 void bind_instances(nb::class_<Handle<Scene<T>>>& type) {
     using Self = Handle<Scene<T>>;
-    type.def_static("build", [] { return Self(Scene<T>()); });
     type.def("shared", [](const Self& self) { return self; });
     type.def("size", [](const Self& self) { return self->size(); });
     type.def("memory_bytes", [](const Self& self) { return self->memory_bytes(); });
-    type.def("insert", [](Self& self, const Mesh<T>& mesh, const Mat4<T>& matrix) {
-        return self.to_change().insert(mesh, matrix);
-    });
-    type.def("update", [](Self& self, std::size_t i, const Mat4<T>& matrix) { self.to_change().update(i, matrix); });
-    type.def("remove", [](Self& self, std::size_t i) { self.to_change().remove(i); });
     type.def("is_removed", [](const Self& self, std::size_t i) { return self->is_removed(i); });
     type.def("matrix", [](const Self& self, std::size_t i) { return Row::of(self->matrix(i)); });
     type.def("triangle",
@@ -58,6 +116,7 @@ void bind_scene(const nb::module_& module) {
     bind_surface_shapes<T, Calls>(type);
     type.def("nearest", &write_nearest<T, Calls, ScenePoint<T>, Handle<Scene<T>>>);
     bind_instance_pairs(type);
+    bind_changes<T>(module);
 }
 
 }  // namespace

@@ -127,3 +127,43 @@ def test_no_argument_crashes_the_interpreter(random, dtype):
                 call(*(odd[i] for i in random.integers(len(odd), size=count)))
                 answered += 1
     assert answered > len(calls)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        boxen.bounds_of,
+        lambda points: boxen.bounds_of(list(points)),
+        lambda points: boxen.bounds_of([points[0].data, points[2]]),
+        lambda points: boxen.bounds_of(points, boxen.Mat4()),
+        lambda points: boxen.bounds_of_indexed([0, 2], points),
+        lambda points: boxen.Box(points[2], points[1]),
+        lambda points: boxen.Mesh(points, [[0, 1, 2]]),
+        lambda points: boxen.BoxTree([[points[2], points[1]]]),
+        lambda points: boxen.BoxTree().first_hits(points, (0, 0, 1)),
+        lambda points: boxen.voxelize(points, 4),
+        boxen.BoxTree.from_points,
+    ],
+)
+def test_numbers_under_a_mask_are_never_used(call):
+    points = [[0, 0, 0], [1, 1, 1], [-9999] * 3]
+    with pytest.raises(ValueError, match="has masked entries"):
+        call(np.ma.masked_equal(points, -9999))
+    call(np.ma.masked_equal(points, 7))
+
+
+@pytest.mark.parametrize(
+    ("call", "row"),
+    [
+        (lambda rows: boxen.Mesh(np.eye(3), rows), [0, 1, 2]),
+        (lambda rows: boxen.Mesh(rows, [[0, 1, 2]]), [0, 1, 2]),
+        (boxen.BoxTree, [0] * 6),
+        (boxen.BoxArray, [[0] * 3] * 2),
+        (boxen.BoxTree.from_points, [0] * 3),
+        (lambda rows: boxen.BoxTree().refit(rows), [0] * 6),
+    ],
+)
+def test_too_many_rows_are_refused_before_they_are_read(call, row):
+    for count in (500_000_001, 10**15):  # the second would not fit into any memory
+        with pytest.raises(ValueError, match=f"has {count:,} rows, but the limit is 500,000,000"):
+            call(np.broadcast_to(row, (count, *np.shape(row))))

@@ -1,12 +1,19 @@
+import contextlib
+import dis
+import gc
+import itertools
+import pickle
 import signal
 import subprocess
 import sys
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
+import boxen
 from samples import lattice_boxes
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
@@ -123,6 +130,101 @@ for _ in range(8):
     print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), end="")
 """
     assert output_of(script) == "7" * 8
+
+
+def test_a_child_forked_amid_threaded_calls_makes_its_own():
+    script = """
+import os, signal, sys, threading, warnings, numpy as np, boxen
+warnings.simplefilter("ignore", DeprecationWarning)
+tree = boxen.BoxTree([[i, 0, 0, i + 1, 1, 1] for i in range(1000)])
+origins = np.arange(1000)[:, np.newaxis] * [1, 0, 0] + [0.5, 0.5, 9]
+def is_right():
+    return tree.first_hits(origins, (0, 0, -1), threads=2).index.tolist() == list(range(1000))
+def work():
+    while is_right():
+        pass
+threading.Thread(target=work, daemon=True).start()
+statuses = set()
+for _ in range(100):
+    if (child := os.fork()) == 0:
+        signal.alarm(20)
+        sys.exit(not is_right())
+    statuses.add(os.waitpid(child, 0)[1] if is_right() else None)
+print(statuses)
+"""
+    assert output_of(script) == "{0}\n"
+
+
+def at_each_step(action, handler):
+    """Runs the action again and again, with the handler called at its first call, store or return, then its second."""
+    for when in itertools.count():
+        steps = itertools.count()
+
+        def trace(frame, event, argument, when=when, steps=steps):
+            frame.f_trace_opcodes = True
+            # Not at every bytecode: no handler runs in the midst of entering or leaving a with statement.
+            is_safe = event == "opcode" and dis.opname[frame.f_code.co_code[frame.f_lasti]].startswith(("STORE", "RET"))
+            if (is_safe or event == "call") and next(steps) == when:
+                handler()
+            return trace
+
+        sys.settrace(trace)
+        try:
+            with contextlib.suppress(KeyboardInterrupt):
+                action()
+        finally:
+            sys.settrace(None)
+        yield
+        if next(steps) <= when:
+            return
+
+
+def interrupt():
+    raise KeyboardInterrupt
+
+
+def test_an_interrupt_leaves_an_instance_wholly_there_or_not():
+    mesh, scene = boxen.Mesh(np.eye(3), [[0, 1, 2]]), boxen.Scene()
+
+    def change():
+        scene.insert(mesh)
+        scene.remove(scene.insert(mesh))
+
+    for _ in at_each_step(change, interrupt):
+        present = scene.find(boxen.Box.everything()).tolist()
+        assert all(scene.mesh(instance) is mesh for instance in present)
+        assert pickle.loads(pickle.dumps(scene)).find(boxen.Box.everything()).tolist() == present
+        assert f"of {len(present)} instances" in repr(scene)
+
+
+def test_a_scene_frees_its_meshes_also_in_a_cycle():
+    class Owned(boxen.Mesh):
+        pass
+
+    scene, meshes = boxen.Scene(), [Owned(np.eye(3), [[0, 1, 2]]) for _ in range(2)]
+    meshes[1].scene = scene
+    first, second = map(weakref.ref, meshes)
+    assert list(map(scene.insert, meshes)) == [0, 1]
+    del meshes
+    scene.remove(0)
+    assert first() is None and second() is scene.mesh(1)
+    del scene
+    gc.collect()
+    assert second() is None
+
+
+def test_the_batches_of_an_array_see_what_a_signal_handler_did():
+    array = boxen.BoxArray([[0, 0, 0, 1, 1, 1]])
+
+    def insert():
+        array.insert(array[0])
+
+    def count():
+        return len(array.find_points([(0, 0, 0)])[0])
+
+    for action, handler in ((lambda: (insert(), count()), insert), (insert, count)):
+        for _ in at_each_step(action, handler):
+            assert count() == len(array)
 
 
 def test_a_refit_that_ctrl_c_stops_changes_nothing(container):

@@ -1,6 +1,7 @@
 """Turns what callers pass into what the extension takes, or raises an error that names the argument."""
 
 import operator
+import sys
 from collections.abc import Sequence
 from types import EllipsisType
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias
@@ -19,6 +20,7 @@ ArrayShape: TypeAlias = tuple[int | Literal["n"] | EllipsisType, ...]
 
 FLOAT32: Precision = np.dtype(np.float32)
 FLOAT64: Precision = np.dtype(np.float64)
+BOX_SHAPES: tuple[ArrayShape, ...] = (("n", 2, 3), ("n", 6))
 
 _ANY_LENGTH: ArrayShape = ("n",)
 _MOST_THREADS = 1 << 12
@@ -42,6 +44,8 @@ def native_for(dtype: Precision) -> "_Precision":
 
 def shaped_array(value: ArrayLike, name: str, *shapes: ArrayShape) -> NDArray[Any]:
     """An array of one of the shapes, where "n" is any length, and a leading ... any axes. An empty list is n = 0."""
+    if type(value) is not np.ndarray and _hides_entries(value):
+        raise ValueError(f"{name} has masked entries, whose hidden numbers would count; leave out their rows")
     try:
         array = np.asarray(value)
     except ValueError as error:
@@ -55,6 +59,14 @@ def shaped_array(value: ArrayLike, name: str, *shapes: ArrayShape) -> NDArray[An
         if array.shape == (0,) and shape[:1] == ("n",):
             return array.reshape([want if isinstance(want, int) else 0 for want in shape])
     raise ValueError(f"{name} must have shape {_listed(shapes)}, not {array.shape}")
+
+
+def within_limit(value: ArrayLike, name: str, *shapes: ArrayShape) -> NDArray[Any]:
+    """shaped_array for what a container is to hold. Too many rows are refused before any is read or copied."""
+    array = shaped_array(value, name, *shapes)
+    if len(array) > _native.most_items:
+        raise ValueError(f"{name} has {len(array):,} rows, but the limit is {_native.most_items:,}")
+    return array
 
 
 def real_array(value: ArrayLike, name: str, *shapes: ArrayShape, dtype: Precision = FLOAT64) -> Reals:
@@ -84,8 +96,7 @@ def stored_array(value: ArrayLike, name: str, *shapes: ArrayShape) -> Reals:
 
 def box_array(value: ArrayLike, name: str, dtype: Precision) -> Reals:
     """Shape (n, 6). Boxes round outward to float32."""
-    shapes: tuple[ArrayShape, ...] = (("n", 2, 3), ("n", 6))
-    boxes = real_array(value, name, *shapes) if dtype == FLOAT64 else stored_array(value, name, *shapes)
+    boxes = real_array(value, name, *BOX_SHAPES) if dtype == FLOAT64 else stored_array(value, name, *BOX_SHAPES)
     return (boxes if boxes.dtype == dtype else _native.rounded_outward(boxes)).reshape(-1, 6)
 
 
@@ -160,6 +171,19 @@ def _whole(value: SupportsIndex, name: str) -> int:
         return operator.index(value)
     except TypeError:
         raise wrong_type(name, "an integer", value) from None
+
+
+def _hides_entries(value: object) -> bool:
+    """NumPy drops the mask of a masked array, also of one in a list. Lists are taken to be alike at each depth."""
+    if not (masked := sys.modules.get("numpy.ma")):
+        return False
+    if not isinstance(value, list | tuple):
+        return isinstance(value, masked.MaskedArray) and masked.is_masked(value)
+    first = value
+    while isinstance(first, list | tuple) and first:
+        first = first[0]
+    has_arrays = isinstance(first, np.ndarray) or masked.MaskedArray in map(type, value)
+    return has_arrays and any(map(_hides_entries, value))
 
 
 def _is_plain(value: object) -> bool:

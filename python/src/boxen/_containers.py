@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from ._arguments import (
+    BOX_SHAPES,
     Bools,
     Indices,
     Reals,
@@ -21,6 +22,7 @@ from ._arguments import (
     real_array,
     thread_count,
     triple,
+    within_limit,
     wrong_type,
 )
 from ._bounds import Boxes, as_boxes
@@ -48,14 +50,14 @@ class BoxContainer(Shared[Native]):
 
     def __init__(self, boxes: Boxes = (), dtype: DTypeLike = "float64", *, threads: int = 1) -> None:
         self._dtype = precision(dtype)
-        self._hold(self._build(box_array(as_boxes(boxes), "boxes", self._dtype), thread_count(threads)))
+        self._hold(self._build(self._to_hold(boxes), thread_count(threads)))
 
     @classmethod
     def from_points(
         cls: type[Container], points: ArrayLike, dtype: DTypeLike = "float64", *, threads: int = 1
     ) -> Container:
         """A box for each of (n, 3) points, the smallest that holds it."""
-        array = real_array(points, "points", ("n", 3))
+        array = real_array(within_limit(points, "points", ("n", 3)), "points", ("n", 3))
         return cls(np.hstack((array, array)), dtype, threads=threads)
 
     @property
@@ -109,7 +111,7 @@ class BoxContainer(Shared[Native]):
 
     def refit(self, boxes: Boxes) -> None:
         """Moves every box. It takes one for each slot, and removed slots stay removed."""
-        array = box_array(as_boxes(boxes), "boxes", self._dtype)
+        array = self._to_hold(boxes)
 
         def refitted(source: Native) -> Native:
             if len(array) != (size := source.size()):
@@ -274,6 +276,9 @@ class BoxContainer(Shared[Native]):
             found = self._tree(threads).pairs_with(other._tree(threads), interiors, thread_count(threads))
         return found.reshape(-1, 2)
 
+    def _to_hold(self, boxes: Boxes) -> Reals:
+        return box_array(within_limit(as_boxes(boxes), "boxes", *BOX_SHAPES), "boxes", self._dtype)
+
     def _build(self, boxes: Reals, threads: int) -> Native:
         raise NotImplementedError
 
@@ -327,19 +332,23 @@ class BoxArray(BoxContainer["_Container"]):
     Its arguments and verbs are those of BoxTree. A batch call builds a tree, which is kept until the next change.
     """
 
-    __slots__ = ("_kept_tree",)
-    _kept_tree: "_Tree | None"
+    __slots__ = ("_kept",)
+    # The tree with the boxes that it was built from, by which a change is seen, even one that a signal handler made.
+    _kept: "tuple[_Container, _Tree] | None"
 
     def _build(self, boxes: Reals, threads: int) -> "_Container":
-        self._kept_tree = None
+        self._kept = None
         return native_for(self._dtype).Array.build(boxes, threads)
 
     def _tree(self, threads: int) -> "_Tree":
         with self._lock:
-            if self._kept_tree is None:
-                self._kept_tree = native_for(self._dtype).Tree.build(self.boxes, thread_count(threads))
-            return self._kept_tree
+            kept = self._kept
+            if kept is None or not kept[0].shares_with(self._handle):
+                source = self._snapshot()
+                tree = native_for(self._dtype).Tree.build(source.contents()[0], thread_count(threads))
+                kept = self._kept = source, tree
+            return kept[1]
 
     def _to_change(self) -> "_Container":
-        self._kept_tree = None
+        self._kept = None  # else the change would have to copy the boxes
         return self._handle

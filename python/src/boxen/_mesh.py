@@ -21,6 +21,7 @@ from ._arguments import (
     real_array,
     thread_count,
     triple,
+    within_limit,
     wrong_type,
 )
 from ._box import Box
@@ -48,6 +49,7 @@ class Mesh(Pickled, Surface[MeshHit, MeshHits, MeshPoints, MeshContact, ArrayLik
     def __init__(
         self, vertices: ArrayLike, faces: ArrayLike, dtype: DTypeLike = "float64", *, threads: int = 1
     ) -> None:
+        faces, vertices = within_limit(faces, "faces", ("n", 3)), within_limit(vertices, "vertices", ("n", 3))
         self._vertices = real_array(vertices, "vertices", ("n", 3), dtype=precision(dtype)).copy()
         corners = index_array(faces, "faces", ("n", 3))
         if corners.size and (corners.min() < 0 or corners.max() >= len(self._vertices)):

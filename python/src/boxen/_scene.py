@@ -18,36 +18,35 @@ from ._shared import Shared
 from ._surface import Surface
 
 if TYPE_CHECKING:
-    from ._native import _Scene
+    from ._native import _Instances, _Scene
 
 _IDENTITY = Mat4()
 
 
-class Scene(Shared["_Scene"], Surface[SceneHit, SceneHits, ScenePoints, SceneContact, tuple[ArrayLike, ArrayLike]]):
+class Scene(Shared["_Instances"], Surface[SceneHit, SceneHits, ScenePoints, SceneContact, tuple[ArrayLike, ArrayLike]]):
     """Meshes, each placed by a matrix. It answers as one Mesh of all the placed triangles would, without storing them.
 
     An instance has the vertices transformed(vertex, matrix), in the scene's dtype. Two matrices that round differently
     can leave a real gap between instances that were meant to meet. Any thread may query or change a scene at any time.
     """
 
-    __slots__ = ("_meshes",)
+    __slots__ = ()
+    _handle: "_Instances"
     _hit, _hits, _points, _contact = SceneHit, SceneHits, ScenePoints, SceneContact
 
     def __init__(self, dtype: DTypeLike = "float64") -> None:
         self._dtype = precision(dtype)
-        self._meshes: dict[int, Mesh] = {}
-        self._hold(native_for(self._dtype).Scene.build())
+        self._hold(native_for(self._dtype).Instances())
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} of {len(self._meshes)} instances, {self._dtype}>"
+        count = sum(mesh is not None for mesh in self._handle.contents()[0])
+        return f"<{type(self).__name__} of {count} instances, {self._dtype}>"
 
     def insert(self, mesh: Mesh, matrix: ArrayLike = _IDENTITY) -> int:
         """Returns the new instance: the lowest removed one, else the next. The matrix must be finite and affine."""
         native, entries = native_mesh(mesh, "mesh", self._dtype), matrix_numbers(matrix)
         with self._lock:
-            instance = self._handle.insert(native, entries)
-            self._meshes[instance] = mesh
-        return instance
+            return self._handle.insert(mesh, native, entries)
 
     def update(self, instance: int, matrix: ArrayLike) -> None:
         """Moves an instance. Here and below, a removed one raises IndexError."""
@@ -58,15 +57,11 @@ class Scene(Shared["_Scene"], Surface[SceneHit, SceneHits, ScenePoints, SceneCon
     def remove(self, instance: int) -> None:
         """Frees a slot. No other instance changes its number."""
         with self._lock:
-            self._handle.remove(slot := self._slot(instance))
-            del self._meshes[slot]
+            self._handle.remove(self._slot(instance))
 
     def mesh(self, instance: int) -> Mesh:
         """The mesh that was inserted."""
-        with self._lock:
-            if self.is_removed(instance):
-                raise IndexError(f"instance {instance} was removed")
-            return self._meshes[self._slot(instance)]
+        return self._handle.mesh(self._slot(instance))
 
     def matrix(self, instance: int) -> Mat4:
         """Its matrix, as rounded to the scene's dtype."""
@@ -82,9 +77,8 @@ class Scene(Shared["_Scene"], Surface[SceneHit, SceneHits, ScenePoints, SceneCon
 
     def memory_bytes(self) -> int:
         """The memory that the scene takes, with each mesh counted once."""
-        with self._lock:
-            arrays = sum(mesh.vertices.nbytes + mesh.faces.nbytes for mesh in self._distinct_meshes().values())
-            return self._handle.memory_bytes() + arrays
+        meshes = _distinct(self._handle.contents()[0]).values()
+        return self._handle.memory_bytes() + sum(mesh.vertices.nbytes + mesh.faces.nbytes for mesh in meshes)
 
     def ray_from(self, instance: int, index: int, point: ArrayLike, direction: ArrayLike) -> Ray:
         """A ray that leaves a triangle, and hits none in its plane. It starts at the point, or just across."""
@@ -132,17 +126,14 @@ class Scene(Shared["_Scene"], Surface[SceneHit, SceneHits, ScenePoints, SceneCon
         faces = indices_left(leaving[1], 2**32, "faces that a mesh can have")
         return np.where((instances < 0) | (faces < 0), -1, instances << 32 | faces)
 
-    def _distinct_meshes(self) -> dict[int, Mesh]:
-        return {id(mesh): mesh for mesh in self._meshes.values()}
-
     def _defining_data(self) -> tuple[Any, ...]:
         """Each mesh once; and for each slot the number of its mesh, or -1, and its matrix."""
-        with self._lock:
-            meshes = self._distinct_meshes()
-            number_of = {key: place for place, key in enumerate(meshes)}
-            numbers, matrices = np.full(len(self), -1, np.int64), np.zeros((len(self), 16), self._dtype)
-            for instance, mesh in self._meshes.items():
-                numbers[instance], matrices[instance] = number_of[id(mesh)], self._handle.matrix(instance)
+        slots, entries = self._handle.contents()
+        meshes = _distinct(slots)
+        number_of = {key: place for place, key in enumerate(meshes)}
+        numbers = np.array([number_of.get(id(mesh), -1) for mesh in slots], np.int64)
+        matrices = np.zeros((len(slots), 16), self._dtype)
+        matrices[numbers >= 0] = entries.reshape(-1, 16)
         return tuple(meshes.values()), numbers, matrices
 
     @classmethod
@@ -155,3 +146,7 @@ class Scene(Shared["_Scene"], Surface[SceneHit, SceneHits, ScenePoints, SceneCon
         for instance in np.flatnonzero(numbers < 0).tolist():
             Scene.remove(scene, instance)
         return scene
+
+
+def _distinct(slots: list[Mesh | None]) -> dict[int, Mesh]:
+    return {id(mesh): mesh for mesh in slots if mesh is not None}
