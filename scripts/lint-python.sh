@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck source=scripts/python-env.sh
 source scripts/python-env.sh
 
-use_venv venv ruff mypy numpy laspy lazrs mapbox-earcut trimesh pillow tqdm types-tqdm
+use_venv venv ruff mypy numpy mapbox-earcut pillow tqdm types-tqdm
 status=0
 ruff check . || status=1
 ruff format --check --exclude '*.md' . || status=1

@@ -7,6 +7,6 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source scripts/python-env.sh
 
 require_packages assimp-testmodels
-use_venv venv pytest distributed scipy
+use_venv venv "${test_packages[@]}"
 install_boxen
 python -m pytest -q "$@"

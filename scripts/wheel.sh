@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds a wheel from the source distribution, bundles Highway and oneTBB into it, and tests it in a clean virtual
+# Builds a wheel from the source distribution, bundles Highway into it, and tests it in a clean virtual
 # environment. The wheel is left in wheelhouse/. It runs on Linux with this system's glibc or a newer one.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -14,7 +14,7 @@ python -m build --outdir "$work/plain" .
 auditwheel repair --wheel-dir "$work/repaired" "$work"/plain/*.whl
 
 wheel=("$work"/repaired/*.whl)
-use_venv wheel/venv "${wheel[0]}[cli]" pytest distributed scipy
+use_venv wheel/venv "${wheel[0]}[cli]" "${test_packages[@]}"
 python - <<'END'
 import re
 import sys
@@ -23,7 +23,7 @@ from pathlib import Path
 import boxen
 
 boxen.BoxTree([[0, 0, 0, 1, 1, 1]] * 100).pairs(threads=2)
-loaded = set(re.findall(r"/\S*/lib(?:hwy|tbb[-.])\S*", Path("/proc/self/maps").read_text()))
+loaded = set(re.findall(r"/\S*/libhwy\S*", Path("/proc/self/maps").read_text()))
 print("Loaded:", *sorted(loaded), sep="\n  ")
 if outside := [path for path in loaded if not path.startswith(str(Path(sys.prefix).resolve()))]:
     sys.exit(f"The wheel uses the system's {', '.join(outside)}")

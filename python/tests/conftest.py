@@ -31,7 +31,7 @@ def container(request):
 class Command:
     """Runs `boxen` in this process, in an empty folder. An argument that is no string is a row of numbers."""
 
-    capsys: pytest.CaptureFixture
+    capture: pytest.CaptureFixture
 
     def run(self, *arguments):
         words = [word for a in arguments for word in (a.split() if isinstance(a, str) else map(str, np.ravel(a)))]
@@ -39,7 +39,7 @@ class Command:
             status = main(words)
         except SystemExit as stop:
             status = stop.code
-        return status, *self.capsys.readouterr()
+        return status, *self.capture.readouterr()
 
     def output(self, *arguments):
         status, out, err = self.run(*arguments)
@@ -58,9 +58,9 @@ class Command:
 
 
 @pytest.fixture
-def command(capsys, tmp_path, monkeypatch):
+def command(capfd, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return Command(capsys)
+    return Command(capfd)
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from boxen._cli.files import Source
 from boxen._cli.formats import read_assembly
 
 EVERYWHERE = "--box -inf -inf -inf inf inf inf"
@@ -14,7 +15,7 @@ COMPONENT_TYPES = {"int8": 5120, "uint8": 5121, "int16": 5122, "uint16": 5123, "
 
 def triangles_in(name):
     """(n, 3, 3) corners, in the order of their numbers."""
-    flat = read_assembly(Path(name)).flattened()
+    flat = read_assembly(Source(Path(name))).flattened()
     return flat.vertices[flat.faces]
 
 

@@ -71,7 +71,9 @@ def test_clashes_in_one_file(command, boxes, monkeypatch, name, write, clearance
 def test_clashes_between_two_files(command, boxes, clearance):
     write_obj("walls.obj", boxes[:22], [f"wall{i}" for i in range(22)])
     write_instances("pipes.gltf", boxes[22:], [f"=pipe{i}" for i in range(8)])
-    rows = list(csv.DictReader(io.StringIO(command.output("clash walls.obj pipes.gltf --csv --clearance", clearance))))
+    status, out, err = command.run("clash walls.obj pipes.gltf --csv --clearance", clearance)
+    assert (status, [line.split()[1] for line in err.splitlines()]) == (0, ["walls.obj:", "pipes.gltf:"])
+    rows = list(csv.DictReader(io.StringIO(out)))
     found = {(int(row["index_a"]), int(row["index_b"]) + 22): (row["kind"], float(row["distance"])) for row in rows}
     assert found == expected(boxes, [(a, b) for a in range(22) for b in range(22, 30)], clearance) != {}
     assert all((r["name_a"], r["name_b"]) == (f"wall{r['index_a']}", f"'=pipe{r['index_b']}") for r in rows)

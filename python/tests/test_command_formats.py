@@ -1,5 +1,6 @@
 """PLY, OFF, STL and 3MF."""
 
+import json
 import struct
 import zipfile
 from pathlib import Path
@@ -49,6 +50,13 @@ def test_ply_strips_and_edges(command, encoding):
     assert command.json("bounds t.ply")["max"] == [1, 1, FAR]
 
 
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_range_grid_is_its_points(command, encoding):
+    header = "element range_grid 3\nproperty list uchar int vertex_indices\n"
+    write_ply(encoding, XYZ + header, [*CORNERS, ("Bi", 1, 4), ("B", 0), ("Bi", 1, 0)])
+    assert command.json("bounds t.ply")["points"] == 5
+
+
 def test_a_ply_cloud_whose_header_keeps_the_list_of_its_deleted_faces(command):
     write_ply("ascii", XYZ + "property list uchar int vertex_indices\n", CORNERS)
     assert command.json("bounds t.ply")["points"] == 5
@@ -88,6 +96,9 @@ def off(header, vertex="{} {} {}\n", color=""):
         off("NOFF\n5 3 0\n", "{} {} {}\n0 0 1\n"),
         off("OFF\n5 3 0\n", "{} {} {} ").replace(f"{FAR} ", f"{FAR}\n"),
         off("OFF\n5 3 0\n").rstrip(),
+        off("OFF\n5 3 0\n").replace("4 0 1 2 3", "4\n0 1\n2 3"),
+        off("OFF\n5 3 0\n", color=" 1 0 0").replace("4 0 1 2 3", "4 0 1\n2 3"),
+        " ".join(off("OFF\n5 3 0\n").split()).replace(f"{FAR} ", f"{FAR}\n") + "\n",
     ],
 )
 def test_forms_of_off(command, text):
@@ -192,6 +203,27 @@ def test_3mf_with_components(command):
     assert "cut off" in command.error("bounds t.3mf")
 
 
+@pytest.mark.parametrize("kind", ["model", "solidsupport", "support", "surface"])
+def test_3mf_objects_that_are_built(command, kind):
+    """The type of an object with components does not count."""
+    holder = group(2, 'objectid="1"').replace("<object", '<object type="other"')
+    write_3mf(FLAG.replace("<object", f'<object type="{kind}"') + holder, '<item objectid="2"/>')
+    assert command.json("bounds t.3mf")["triangles"] == 1
+
+
+def test_a_3mf_component_has_the_unit_of_its_own_file(command):
+    moved = 'objectid="1" p:path="/3D/other.model" transform="1 0 0 0 1 0 0 0 1 7 0 0"'
+    write_3mf(group(1, moved), '<item objectid="1"/>', 'unit="centimeter"')
+    with zipfile.ZipFile("t.3mf") as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    with zipfile.ZipFile("t.3mf", "w") as archive:
+        for name, data in members.items():
+            archive.writestr(name, data.replace(b"centimeter", b"meter") if "other" in name else data)
+    status, out, err = command.run("bounds t.3mf --json")
+    assert (status, json.loads(out)["max"][:2], json.loads(out)["unit"]) == (0, [107, 200], "centimeter")
+    assert "converted /3D/other.model from meter to centimeter" in err
+
+
 @pytest.mark.parametrize(
     ("objects", "attributes", "message"),
     [
@@ -199,6 +231,8 @@ def test_3mf_with_components(command):
         (FLAG.replace('y="2"', 'y="2,5"'), "", "a number is malformed"),
         (FLAG.replace("</mesh>", ""), "", "XML cannot be read"),
         (FLAG, 'xmlns:s="urn:slices" requiredextensions="s"', "urn:slices is not supported"),
+        (FLAG, 'unit="cubit"', "unknown unit 'cubit'"),
+        (FLAG.replace("<object", '<object type="other"'), "", "only objects are of the type 'other'"),
         (group(1, 'objectid="1"'), "", "holds itself"),
         (group(1, 'objectid="5"'), "", "no object '5'"),
         (

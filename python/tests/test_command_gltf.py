@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import numpy as np
@@ -106,10 +107,105 @@ def test_addresses_of_buffers(gltf, uri):
     assert triangles_in("scene.gltf").tolist() == [TRIANGLE]
 
 
+@pytest.fixture
+def write_naming(gltf):
+    """Writes model/scene.gltf, with its buffer at an address. The data lies in private/data.bin."""
+    mesh = gltf.mesh(gltf.primitive(TRIANGLE))
+    for folder in ("model", "model-2", "private"):
+        Path(folder).mkdir()
+        Path(folder, "data.bin").write_bytes(gltf.data)
+    Path("model/link.bin").symlink_to("../private/data.bin")
+    Path("model/folder").symlink_to("../private")
+    Path("model/own.bin").symlink_to("data.bin")
+    return lambda uri: gltf.write([{"mesh": mesh}], "model/scene.gltf", uri.format(Path.cwd()))
+
+
+@pytest.mark.parametrize(
+    "uri",
+    [
+        *("../private/data.bin", "%2e%2e%2fprivate/data.bin", "{}/private/data.bin", "link.bin", "folder/data.bin"),
+        *("folder/../private/data.bin", "../model-2/data.bin", "{}/model/data.bin"),
+    ],
+)
+def test_a_buffer_outside_the_folder_needs_assets(command, write_naming, uri):
+    write_naming(uri)
+    Path("elsewhere").mkdir()
+    for allowed in ("", "--assets elsewhere"):
+        assert "pass --assets" in command.error("find model/scene.gltf", EVERYWHERE, allowed)
+    assert command.json("bounds model/scene.gltf --assets elsewhere --assets .")["max"] == [1, 2, 0]
+
+
+def test_a_refusal_does_not_tell_whether_the_file_exists(command, write_naming):
+    write_naming("../private/data.bin")
+    message = command.error("bounds model/scene.gltf")
+    Path("private/data.bin").unlink()
+    assert command.error("bounds model/scene.gltf") == message
+
+
+def test_links_that_stay_within_the_folder(command, write_naming):
+    write_naming("own.bin")
+    Path("alias").symlink_to("model")
+    assert command.json("bounds alias/scene.gltf")["max"] == [1, 2, 0]
+    write_naming("data%00.bin")
+    assert "no name of a file" in command.error("bounds model/scene.gltf")
+    assert "expected a folder" in command.error("bounds model/scene.gltf --assets gone")
+
+
+def test_a_hidden_node_hides_all_below_it(command, gltf):
+    def visible(value):
+        return {"extensions": {"KHR_node_visibility": {"visible": value}}}
+
+    gltf.mesh(gltf.primitive(TRIANGLE))
+    gltf.write([{"children": [1], **visible(False)}, {"mesh": 0, **visible(True)}, {"mesh": 0, "name": "shown"}])
+    _, out, _ = command.run("find scene.gltf --parts --json", EVERYWHERE)
+    assert [row["name"] for row in json.loads(out)["found"]] == ["shown"]
+    gltf.write([{"mesh": 0, **visible(False)}])
+    assert "shows no node" in command.error("bounds scene.gltf")
+
+
+def skinned(gltf, joints, weights):
+    primitive = gltf.primitive(TRIANGLE)
+    for number in range(len(joints[0]) // 4):
+        four = slice(4 * number, 4 * number + 4)
+        primitive["attributes"][f"JOINTS_{number}"] = gltf.accessor(np.array(joints)[:, four], "uint8")
+        primitive["attributes"][f"WEIGHTS_{number}"] = gltf.accessor(
+            np.array(weights)[:, four], "uint8", normalized=True
+        )
+    return {"mesh": gltf.mesh(primitive), "skin": 0, "translation": [50, 50, 50]}
+
+
+def test_joints_place_a_skin_and_its_node_does_not(gltf):
+    joints = [[0, 9, 0, 0, 0, 0, 0, 0], [0, 1, 0, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, 0, 1, 0]]
+    weights = [[255, 0, 0, 0, 0, 0, 0, 0], [127, 127, 0, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, 0, 255, 0]]
+    inverses = np.float32([np.eye(4), np.eye(4)])
+    inverses[1, 3, :3] = (0, -1, 0)
+    skin = {"joints": [1, 2], "inverseBindMatrices": gltf.accessor(inverses.reshape(2, 16), type="MAT4")}
+    hip, knee = {"translation": [0, 0, 4], "children": [2]}, {"translation": [0, 1, 0], "rotation": [0, 0, 1, 1]}
+    gltf.write([skinned(gltf, joints, weights), hip, knee], skins=[skin])
+    # The knee turns by a quarter about (0, 1): (1, 0) goes to (1, 2), and (0, 2) to (-1, 1).
+    assert triangles_in("scene.gltf").tolist() == [[[0, 0, 4], [1, 1, 4], [-1, 1, 4]]]
+
+
+def test_a_mirrored_skin_keeps_its_outside(command, gltf):
+    nodes = [skinned(gltf, [[0] * 4] * 3, [[255, 0, 0, 0]] * 3), {"scale": [-1, 1, 1]}]
+    gltf.write(nodes, skins=[{"joints": [1]}])
+    [hit] = command.json("raycast scene.gltf --origin -0.1 0.1 1 --direction 0 0 -1")["hits"]
+    assert hit["normal"] == [0, 0, 1]
+    gltf.write([skinned(gltf, [[1] * 4] * 3, [[255, 0, 0, 0]] * 3), {}], skins=[{"joints": [1]}])
+    assert "names a joint that is not among the 1" in command.error("bounds scene.gltf")
+
+
+def test_too_many_triangles_to_copy_are_refused_at_once(command, gltf):
+    gltf.mesh(gltf.primitive(TRIANGLE, [0, 1, 2] * 100_000))
+    extensions = {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": gltf.accessor(np.zeros((5001, 3)))}}}
+    gltf.write([{"mesh": 0, "extensions": extensions}])
+    assert "500,100,000 triangles in all, but the limit is 500,000,000" in command.error("check scene.gltf")
+
+
 @pytest.mark.parametrize(
     ("primitive", "nodes", "fields", "message"),
     [
-        ({}, [{"mesh": 0}], {"extensionsRequired": ["KHR_draco_mesh_compression"]}, "draco_mesh_compression is not"),
+        ({}, [{"mesh": 0}], {"extensionsRequired": ["EXT_unheard_of"]}, "EXT_unheard_of is not supported"),
         ({}, [{"mesh": 0}], {"asset": {"version": "1.0"}}, "only version 2"),
         ({}, [{"mesh": 0}], {"uri": "scheme:mesh.bin"}, "a buffer must be a path"),
         ({}, [{"mesh": 3}], {}, "refers to meshes[3]"),

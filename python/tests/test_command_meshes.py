@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -61,7 +62,13 @@ def test_a_cut_off_file_gives_no_silent_partial_answer(command, name):
         ("end-solid.stl", ONE_TRIANGLE),
         ("padded.stl", ONE_TRIANGLE),
         ("spaced-buffer.gltf", ONE_TRIANGLE),
-        ("scenes/parent-buffer.gltf", ONE_TRIANGLE),
+        ("scenes/parent-buffer.gltf --assets .", ONE_TRIANGLE),
+        ("skin-scale.gltf", {"size": pytest.approx([1, 1, 1])}),
+        ("old-namespace.3mf", {"triangles": 4, "max": [1, 1, 1]}),
+        ("trianglesets.3mf", {"triangles": 4, "max": [1, 1, 1]}),
+        ("range-grid.ply", {"points": 3, "max": [1, 1, 2]}),
+        ("wrapped-face.off", {"triangles": 2, "max": [1, 1, 0]}),
+        ("msvc-nan-normal.ply", {"triangles": 4, "max": [1, 1, 1]}),
         ("quantised.gltf", {"max": [2, 2, 0]}),
         ("survey.txt", {"points": 2, "size": [1.125, 2.25, 1]}),
         ("coloured.txt --points", {"points": 2, "max": [2.5, 3.5, 0.2]}),
@@ -69,6 +76,26 @@ def test_a_cut_off_file_gives_no_silent_partial_answer(command, name):
 )
 def test_odd_but_legal_files(command, cases, name, facts):
     assert facts.items() <= command.json("bounds", name).items()
+
+
+@pytest.mark.parametrize(
+    ("name", "warning"),
+    [
+        ("other-type.3mf", "left out 1 object of the type 'other'"),
+        ("hidden-node.gltf", "left out 1 node that it marks as hidden"),
+        ("hidden-required.gltf", "left out 1 node that it marks as hidden"),
+    ],
+)
+def test_what_a_file_does_not_show_or_build_is_left_out(command, cases, name, warning):
+    status, out, err = command.run("bounds --json", name)
+    assert (status, json.loads(out)["max"], warning in err, err.count("\n")) == (0, [1, 1, 1], True, 1)
+
+
+@pytest.mark.parametrize("word", ["-nan(ind)", "nan(snan)", "-1.#IND00", "1.#QNAN", "1.#INF", "-1.#INF00e+000"])
+def test_numbers_that_are_not_finite_as_microsoft_prints_them(command, word):
+    Path("t.obj").write_text(f"v 0 0 0\nv 1 2 3\nv 9 9 {word}\n")
+    status, out, err = command.run("bounds t.obj --json")
+    assert (status, json.loads(out)["max"], "1 vertex that is not finite" in err) == (0, [1, 2, 3], True)
 
 
 @pytest.mark.parametrize(

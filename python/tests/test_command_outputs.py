@@ -10,7 +10,9 @@ import pytest
 import trimesh
 from PIL import Image
 
+import boxen
 from boxen._cli import commands, report
+from mesh_files import triangles_in
 
 # Three edges of different length, in a corner of space. Cells of 0.5 count 24 x 12 x 8.
 ORIGIN, EDGES = np.array([1, -2, 3]), np.array([12, 6, 4])
@@ -49,9 +51,42 @@ def test_mesh_of_cubes(command, wedge_cells, suffix):
     assert command.json(f"bounds v.{suffix}")["max"] == (ORIGIN + EDGES).tolist()
 
 
+@pytest.mark.parametrize("suffix", ["ply", "obj", "off", "glb"])
+def test_cubes_far_from_the_origin_keep_their_shape(command, cases, suffix):
+    facts = command.json(f"voxelize utm.obj --resolution 16 --solid -o v.{suffix}")
+    cubes = trimesh.load_mesh(f"v.{suffix}", process=False)
+    steps = (cubes.triangles - facts["origin"]) * 16
+    assert len(steps) == 1812 and np.array_equal(steps, steps.round())
+    assert np.array_equal(trimesh.triangles.area(steps), np.full(1812, 0.5))
+
+
+def test_stl_is_refused_where_float32_would_crush_the_cubes(command, cases):
+    assert "write .ply, .obj, .off or .glb" in command.error("voxelize utm.obj --resolution 16 --solid -o v.stl")
+    assert not Path("v.stl").exists()
+
+
+@pytest.mark.parametrize("suffix", ["stl", "ply", "obj", "off"])
+def test_cubes_have_every_digit_of_the_grid(command, wedge_cells, suffix):
+    command.output(f"voxelize wedge.stl --resolution 7 -o v.{suffix}")
+    grid = boxen.Grid.from_resolution((ORIGIN, ORIGIN + EDGES), 7)
+    walls = np.array([grid.cell(*cell) for cell in np.ndindex(grid.counts())])
+    for corners in (triangles_in(f"v.{suffix}"), trimesh.load_mesh(f"v.{suffix}", process=False).triangles):
+        assert all(set(corners[..., axis].flat) == set(walls[..., axis].flat) for axis in range(3))
+
+
+@pytest.mark.parametrize(("cells", "start"), [("--cell-size 0.5", b"voxels"), ("--resolution 7", b"solid")])
+def test_the_normals_of_an_stl_point_outward(command, wedge_cells, cells, start):
+    command.output("voxelize wedge.stl --solid -o v.stl", cells)
+    with Path("v.stl").open("rb") as file:
+        assert file.peek().startswith(start)
+        stored = trimesh.exchange.stl.load_stl(file)
+    assert trimesh.load_mesh("v.stl").volume > 0
+    assert np.allclose(stored["face_normals"], trimesh.triangles.normals(triangles_in("v.stl"))[0])
+
+
 @pytest.mark.parametrize(("failure", "status"), [(OSError(28, "No space left on device"), 1), (KeyboardInterrupt, 130)])
 def test_an_output_is_written_whole_or_not_at_all(command, wedge_cells, monkeypatch, failure, status):
-    def fail_halfway(voxels, suffix, stream):
+    def fail_halfway(voxels, frame, suffix, stream):
         stream.write(b"half")
         raise failure
 
@@ -103,8 +138,9 @@ def test_a_point_cloud_can_be_drawn(command, random):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
 @pytest.mark.parametrize("mode", [0o600, 0o664])
 def test_an_output_keeps_the_older_files_permissions(command, wedge_cells, monkeypatch, mode):
-    def write(voxels, suffix, stream):
-        stream.write(oct(os.fstat(stream.fileno()).st_mode & 0o777).encode())
+    def write(voxels, frame, suffix, stream):
+        [draft] = Path().glob(".*.part")
+        stream.write(oct(draft.stat().st_mode & 0o777).encode())
 
     monkeypatch.setattr(commands, "write_voxels", write)
     Path("v.npz").touch()

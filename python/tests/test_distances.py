@@ -110,7 +110,9 @@ def test_the_command_measures_points(command, random, name):
         "greatest": field.max(),
     }
     assert result["summary"] == pytest.approx(summary)
-    assert command.json("distance cube.stl --summary", name) == pytest.approx({"points": 200, **summary})
+    alone = command.json("distance cube.stl --summary", name)
+    assert (alone.pop("unit"), alone.pop("up"), len(alone.pop("files"))) == (None, None, 2)
+    assert alone == pytest.approx({"points": 200, **summary})
 
 
 def test_the_picture_is_blue_inside_and_red_outside(command):

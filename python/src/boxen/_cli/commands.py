@@ -1,6 +1,7 @@
 """One function for each subcommand. Each finishes its work before anything is printed."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
@@ -14,9 +15,12 @@ from . import clashes, deviation, faults, marks, picture
 from .camera import View
 from .csv_layout import RAY_COLUMNS
 from .errors import CommandError, UsageError, counted, warn
-from .files import written_whole
+from .files import Source
+from .frame_report import Framed
+from .frames import UNSTATED, Frame
 from .model import Model, Triangles
 from .names import NameColumn, Names
+from .outputs import written_together, written_whole
 from .point_files import LAS_SUFFIXES, POINT_SUFFIXES, write_points
 from .progress import Progress
 from .reading import read_model, read_points
@@ -34,10 +38,11 @@ Columns = dict[str, Column | None]
 def run_bounds(options: Namespace) -> Facts:
     with Progress(1) as progress:
         progress.step("reading")
-        model = read_model(options.file, options.decimal, by_parts=options.parts, as_points=options.as_points)
+        model = _model(options.file, options, UNSTATED)
         box = model.bounds()
     center = box.center() if box.is_bounded() else (None, None, None)
-    return Facts({"min": box.min, "max": box.max, "size": box.size(), "center": center, model.kind: len(model)})
+    facts = {"min": box.min, "max": box.max, "size": box.size(), "center": center, model.kind: model.count()}
+    return Facts({**facts, **model.frame.facts()})
 
 
 def run_raycast(options: Namespace) -> Listing:
@@ -79,29 +84,31 @@ def run_find(options: Namespace) -> Facts | Listing:
         if stream:
             progress.step("writing")
             write_points(model, index, boxes[:, 0], suffix, stream)
-            return Facts({"output": str(options.output), "found": len(index), "points": len(model)})
+            return Facts({"output": str(options.output), "found": len(index), "points": model.count()})
     columns: Columns = {"index": index, "name": model.names_of(index), "min": boxes[:, 0], "max": boxes[:, 1]}
-    return Listing("found", f"the {word} meets {len(index)} of {len(model)} {model.kind}", columns)
+    return Listing("found", f"the {word} meets {len(index)} of {model.count()} {model.kind}", columns)
 
 
-def run_pairs(options: Namespace) -> Listing:
+def run_pairs(options: Namespace) -> Listing | Framed:
     paths = [path for path in (options.file, options.other) if path]
     with Progress(len(paths) + 2) as progress:
-        models = [_read(path, options, progress) for path in paths]
+        models = _read_all(paths, options, progress)
         progress.step("building")
         trees = [BoxTree(model.boxes(), threads=options.threads) for model in models]
         progress.step("pairing")
         a, b = trees[0].pairs(trees[1] if options.other else None, threads=options.threads).T
     columns: Columns = {"index_a": a, "index_b": b, "name_a": models[0].names_of(a), "name_b": models[-1].names_of(b)}
-    items = " and ".join(f"{len(model)} {model.kind}" for model in models)
-    return Listing("pairs", f"{counted(len(a), 'pair')} of boxes that touch or overlap, among {items}", columns)
+    items = " and ".join(f"{model.count()} {model.kind}" for model in models)
+    summary = f"{counted(len(a), 'pair')} of boxes that touch or overlap, among {items}"
+    listing = Listing("pairs", summary, columns)
+    return Framed(listing, models) if options.other else listing
 
 
-def run_clash(options: Namespace) -> Listing:
+def run_clash(options: Namespace) -> Framed:
     paths = [path for path in (options.file, options.other) if path]
     output, view = _output(options.picture, (".png",), *paths), picture.above_legend(_view(options))
     with output as stream, Progress(len(paths) + 1 + (clashes.PICTURE_STEPS if stream else 0)) as progress:
-        models = [_read(path, options, progress).triangles() for path in paths]
+        models = [model.triangles() for model in _read_all(paths, options, progress)]
         files = [model.assembly for model in models]
         progress.step("comparing")
         found, open_parts = clashes.find_clashes(files, options.clearance, options.threads)
@@ -122,7 +129,7 @@ def run_clash(options: Namespace) -> Listing:
     counts = dict(zip(clashes.KINDS, np.bincount(kinds, minlength=len(clashes.KINDS)).tolist(), strict=True))
     parts = " and ".join(counted(len(file.parts), "part") for file in files)
     summary = f"{counted(len(b), 'clash', 'clashes')} among {parts}"
-    return Listing("clashes", summary, columns, Facts({**counts, "open_parts": open_parts}))
+    return Framed(Listing("clashes", summary, columns, Facts({**counts, "open_parts": open_parts})), models)
 
 
 def run_check(options: Namespace) -> Facts | Listing:
@@ -143,12 +150,12 @@ def run_check(options: Namespace) -> Facts | Listing:
     return Listing("faults", f"{counted(count, 'fault')} in {counted(len(model), 'triangle')}", columns, Facts(summary))
 
 
-def run_distance(options: Namespace) -> Facts | Listing:
+def run_distance(options: Namespace) -> Framed:
     output, view = _output(options.picture, (".png",), options.file, options.points), _view(options)
     with output as stream, Progress(4 + (picture.STEPS if stream else 0)) as progress:
         model = _read(options.file, options, progress)
         progress.step("reading")
-        cloud = read_points(options.points, options.decimal)
+        cloud = read_points(_source(options.points, options), options.decimal, model.frame)
         progress.step("building")
         mesh = model.triangles().mesh(options.threads)
         progress.step("measuring")
@@ -165,10 +172,10 @@ def run_distance(options: Namespace) -> Facts | Listing:
             stage = picture.Stage(cloud, picture.above_legend(view), options.threads, progress)
             image = stage.draw(lambda items: deviation.colors_of(distances[items], limit), _LEGIBLE_SHADING)
             deviation.with_legend(image.reduce(picture.SAMPLES), limit).save(stream, format="PNG")
-    if len(index) < len(cloud):
-        warn(cloud.path, f"left out {counted(len(cloud) - len(index), 'point')} with no finite distance")
+    if left_out := cloud.count() - len(index):
+        warn(cloud.path, f"left out {counted(left_out, 'point')} with no finite distance")
     if options.summary:
-        return Facts({"points": len(index), **summary})
+        return Framed(Facts({"points": len(index), **summary}), [model, cloud])
     columns: Columns = {
         "point": index,
         "point_name": cloud.names_of(index),
@@ -178,7 +185,7 @@ def run_distance(options: Namespace) -> Facts | Listing:
         "name": model.names_of(nearest.index[index]),
     }
     inside = f"{np.count_nonzero(distances < 0)} of {counted(len(index), 'point')} inside"
-    return Listing("points", inside, columns, Facts(summary))
+    return Framed(Listing("points", inside, columns, Facts(summary)), [model, cloud])
 
 
 def run_voxelize(options: Namespace) -> Facts:
@@ -199,7 +206,7 @@ def run_voxelize(options: Namespace) -> Facts:
             mesh, resolution, cell_size=options.cell_size, solid=solid, rule=rule, threads=options.threads
         )
         progress.step("writing")
-        write_voxels(voxels, suffix, stream)
+        write_voxels(voxels, model.frame, suffix, stream)
     grid = voxels.grid
     facts = {"cells": grid.counts(), "origin": grid.box().min, "cell_size": grid.cell_size(), "filled": voxels.count()}
     return Facts({"output": str(options.output), **facts})
@@ -207,20 +214,36 @@ def run_voxelize(options: Namespace) -> Facts:
 
 def run_render(options: Namespace) -> Facts:
     _output_suffix(options.output, (".png",), options.file)
-    depth_output, view = _output(options.depth, (".npy",), options.file), _view(options)
-    steps = picture.STEPS + (2 if options.depth else 1)
-    with written_whole(options.output) as stream, depth_output as depth_stream, Progress(steps) as progress:
+    if options.depth:
+        _output_suffix(options.depth, (".npy",), options.file)
+    outputs, view = [path for path in (options.output, options.depth) if path], _view(options)
+    with written_together(outputs) as streams, Progress(picture.STEPS + len(outputs)) as progress:
         stage = picture.Stage(_read(options.file, options, progress), view, options.threads, progress)
-        stage.draw().reduce(picture.SAMPLES).save(stream, format="PNG")
-        if depth_stream:
-            np.save(depth_stream, stage.depth())
+        stage.draw().reduce(picture.SAMPLES).save(streams[0], format="PNG")
+        if options.depth:
+            np.save(streams[1], stage.depth())
     depth = {"depth": str(options.depth), **stage.rays()} if options.depth else {}
     return Facts({"output": str(options.output), "width": view.size[0], "height": view.size[1], **depth})
 
 
-def _read(path: Path, options: Namespace, progress: Progress) -> Model:
+def _source(path: Path, options: Namespace) -> Source:
+    return Source(path, options.assets, options.threads)
+
+
+def _model(path: Path, options: Namespace, into: Frame) -> Model:
+    source = _source(path, options)
+    return read_model(source, options.decimal, into, by_parts=options.parts, as_points=options.as_points)
+
+
+def _read_all(paths: Sequence[Path], options: Namespace, progress: Progress) -> list[Model]:
+    """In the unit and up axis of the first."""
+    first = _read(paths[0], options, progress)
+    return [first, *(_read(path, options, progress, first.frame) for path in paths[1:])]
+
+
+def _read(path: Path, options: Namespace, progress: Progress, into: Frame = UNSTATED) -> Model:
     progress.step("reading")
-    model = read_model(path, options.decimal, by_parts=options.parts, as_points=options.as_points)
+    model = _model(path, options, into)
     if isinstance(model, Triangles) and (count := sum(g.loose_count() for g in model.assembly.geometries)):
         warn(path, f"only its triangles count, not the {counted(count, 'vertex', 'vertices')} of its lines and points")
     return model

@@ -149,5 +149,7 @@ def _may_number_points(rows: list[Row], numbers: list[int]) -> bool:
     if not all(map(str.isdecimal, cells)):  # such as 1.0, from a program that writes all columns alike
         return rises and (is_unlike_y or len(values) > 2)
     distinct = len(set(values))
-    # Six whole numbers are far more often a point and its colour than a number, a point and two more.
-    return rises or (is_unlike_y and distinct > len(values) / 2) or (distinct == len(values) and len(numbers) != 6)
+    # Six whole numbers are far more often a point and its colour than a number, a point and two more. And a 0 among
+    # numbers in no order is a coordinate, unless they are all the numbers of the rows.
+    are_labels = distinct == len(values) and len(numbers) != 6 and (min(values) > 0 or max(values) < distinct)
+    return rises or (is_unlike_y and distinct > len(values) / 2) or are_labels

@@ -1,17 +1,38 @@
-"""Opens files to read, and writes files whole."""
+"""Opens the files that the command reads."""
 
 import io
 import os
-import secrets
-import shutil
-import stat
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from .errors import CommandError, FormatError
+from .errors import CommandError, FormatError, quoted
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file to read, with what its reader may use: the folders of --assets, and threads, where 0 means all cores."""
+
+    path: Path
+    assets: Sequence[Path] = ()
+    threads: int = 1
+
+    def named_file(self, name: str) -> Path:
+        """A file that this one names. Whether one that is out of bounds exists is not told."""
+        if "\0" in name:
+            raise FormatError(f"it is damaged: {quoted(name)} is no name of a file")
+        found = Path(os.path.realpath(self.path.parent / name))
+        folders = self.assets if Path(name).anchor else (self.path.parent, *self.assets)
+        if not any(found.is_relative_to(os.path.realpath(folder)) for folder in folders):
+            fault = "is an absolute path" if Path(name).anchor else "lies outside its folder"
+            raise FormatError(
+                f"it refers to {quoted(name)}, which {fault}; if you trust it, pass --assets with a folder that holds "
+                "that file"
+            )
+        return found
 
 
 @contextmanager
@@ -28,43 +49,3 @@ def opened(path: Path) -> Iterator[BinaryIO]:
         raise CommandError(f"{path}: {error}") from error
     except OSError as error:
         raise CommandError(f"{path}: {error.strerror}") from error
-
-
-@contextmanager
-def written_whole(path: Path) -> Iterator[BinaryIO]:
-    """A stream whose content appears at the path only if the block ends well.
-
-    An older file stays until then, and passes on who may read it.
-    """
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".boxen-{secrets.token_hex(8)}.part")
-    try:
-        is_new = not os.path.lexists(target)
-        if not (is_new or target.is_file()):
-            raise CommandError(f"cannot write {path}: it is no ordinary file")
-        try:
-            with open(draft, "xb", opener=partial(os.open, mode=0o666 if is_new else 0o600)) as stream:
-                if not is_new:
-                    _copy_access(target, draft)
-                yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise CommandError(f"cannot write {path}: {error.strerror or error}") from error
-
-
-def _copy_access(older: Path, draft: Path) -> None:
-    """Where the group cannot be kept, its rights do not pass to another."""
-    status = older.stat()
-    if hasattr(os, "chown"):
-        with suppress(OSError):
-            os.chown(draft, -1, status.st_gid)
-            os.chown(draft, status.st_uid, -1)
-    with suppress(PermissionError):  # from a file system without permissions
-        if draft.stat().st_gid == status.st_gid:
-            shutil.copystat(older, draft)
-        else:
-            draft.chmod(stat.S_IMODE(status.st_mode) & ~stat.S_IRWXG)

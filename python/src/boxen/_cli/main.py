@@ -12,7 +12,7 @@ from contextlib import contextmanager, redirect_stderr
 from .errors import CommandError, UsageError, tell
 from .options import parse_options
 
-_EXTRA_MODULES = ("trimesh", "PIL", "tqdm", "mapbox_earcut", "laspy", "lazrs")
+_EXTRA_MODULES = ("PIL", "tqdm", "mapbox_earcut", "laszip", "DracoPy", "meshopt")
 _ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
 _WRONG_USAGE = 2
 _INTERRUPTED = 130
@@ -41,7 +41,8 @@ def _status_of(options: Namespace) -> int:
     except ModuleNotFoundError as error:
         if error.name not in _EXTRA_MODULES:
             raise
-        tell(f"the command needs {error.name}; install it with: pip install 'boxen[cli]'")
+        python = ", under Python 3.11 or later," if error.name == "meshopt" else ""
+        tell(f"the command needs {error.name}; install it{python} with: pip install 'boxen[cli]'")
     except MemoryError:
         tell("not enough memory")
     except KeyboardInterrupt:

@@ -11,7 +11,9 @@ from .. import Box, BoxArray, BoxTree, Mesh, bounds_of
 from .._arguments import Indices, Reals
 from .._value import Shape
 from .errors import CommandError
+from .files import Source
 from .formats.assembly import NO_INDICES, Assembly
+from .frames import Frame
 from .names import NameColumn, Names
 from .targets import Target, scene_of
 
@@ -22,12 +24,21 @@ _ITEMS_AT_ONCE = 1 << 18
 
 @dataclass(frozen=True)
 class Model(ABC):
-    path: Path
+    source: Source
+    frame: Frame  # as the file states it
     kind: Kind
     names: Names | None  # of the groups
 
+    @property
+    def path(self) -> Path:
+        return self.source.path
+
     @abstractmethod
     def __len__(self) -> int: ...
+
+    def count(self) -> int:
+        """The items, less those that the file marks as deleted, which only keep their numbers."""
+        return len(self)
 
     @abstractmethod
     def bounds(self) -> Box: ...
@@ -61,9 +72,13 @@ class Boxes(Model):
 
     corners: Reals
     group_ends: Indices | None = None  # where parts hold many points
+    withheld: int = 0
 
     def __len__(self) -> int:
         return len(self.corners)
+
+    def count(self) -> int:
+        return len(self) - self.withheld
 
     def bounds(self) -> Box:
         return bounds_of(self.corners[:, 0] if self.corners.shape[1] == 1 else self.corners)

@@ -91,6 +91,12 @@ _thread_count = _number(lambda n: n >= 0, "a whole number from 0 on", int)
 _pixels = _number(lambda n: 0 < n <= _LONGEST_PICTURE_SIDE, f"a whole number from 1 to {_LONGEST_PICTURE_SIDE}", int)
 
 
+def _folder(text: str) -> Path:
+    if not text or not Path(text).is_dir():
+        raise ArgumentTypeError(f"expected a folder, not {text!r}")
+    return Path(text)
+
+
 def _epilog(examples: str) -> str:
     return f"{_FILES}\n\nexamples:\n{indent(dedent(examples), '  ')}"
 
@@ -141,6 +147,14 @@ def _add_common_options(command: ArgumentParser) -> None:
     add_style("--csv", dest="style", action="store_const", const="csv", help="print CSV")
     add = command.add_argument
     add("--decimal", choices=("point", "comma"), help="a CSV's decimal mark, where its numbers leave that open")
+    add(
+        "--assets",
+        type=_folder,
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="let a model refer to files in this folder, besides those in its own; may be repeated",
+    )
     add("--threads", type=_thread_count, default=0, metavar="N", help="the most threads to use (default: all cores)")
     command.set_defaults(style="text", parts=False, as_points=False)
 

@@ -7,27 +7,31 @@ import numpy as np
 from .cells import DecimalMark
 from .csv_layout import POINT_COLUMNS
 from .errors import CommandError
+from .files import Source
 from .formats import ASSEMBLY_SUFFIXES, read_assembly
 from .formats.assembly import Assembly
+from .frames import UNSTATED, Frame
 from .model import Boxes, Model, Triangles
 from .tables import TABLE_SUFFIXES, read_table
 
 
-def read_model(path: Path, mark: DecimalMark | None, *, by_parts: bool, as_points: bool) -> Model:
+def read_model(source: Source, mark: DecimalMark | None, into: Frame, *, by_parts: bool, as_points: bool) -> Model:
     """With `by_parts`, the items of a mesh or scene are the boxes of its objects. `as_points` concerns tables."""
-    if _is_table(path):
-        return _table_model(path, mark, as_points=as_points or path.suffix.lower() == ".xyz")
-    assembly = read_assembly(path)
+    if _is_table(source.path):
+        return _table_model(source, mark, as_points=as_points or source.path.suffix.lower() == ".xyz")
+    assembly = read_assembly(source).converted(into)
     if by_parts:
-        return Boxes(path, "parts", assembly.names(), assembly.boxes)
+        return Boxes(source, assembly.frame, "parts", assembly.names(), assembly.boxes)
     if assembly.triangle_ends[-1] == 0:
-        return _vertex_model(path, assembly)
-    return Triangles(path, "triangles", assembly.names() if len(assembly.parts) > 1 else None, assembly)
+        return _vertex_model(source, assembly)
+    return Triangles(source, assembly.frame, "triangles", _names_of_several(assembly), assembly)
 
 
-def read_points(path: Path, mark: DecimalMark | None) -> Boxes:
+def read_points(source: Source, mark: DecimalMark | None, into: Frame) -> Boxes:
     """The rows of a table, the points of a cloud, or the vertices of a mesh."""
-    return _table_model(path, mark, as_points=True) if _is_table(path) else _vertex_model(path, read_assembly(path))
+    if _is_table(source.path):
+        return _table_model(source, mark, as_points=True)
+    return _vertex_model(source, read_assembly(source).converted(into))
 
 
 def _is_table(path: Path) -> bool:
@@ -36,13 +40,17 @@ def _is_table(path: Path) -> bool:
     return path.suffix.lower() in TABLE_SUFFIXES
 
 
-def _table_model(path: Path, mark: DecimalMark | None, *, as_points: bool) -> Boxes:
-    table = read_table(path, mark, POINT_COLUMNS if as_points else None)
+def _table_model(source: Source, mark: DecimalMark | None, *, as_points: bool) -> Boxes:
+    table = read_table(source.path, mark, POINT_COLUMNS if as_points else None)
     corners = table.numbers.reshape(len(table.numbers), -1, 3)
-    return Boxes(path, "points" if corners.shape[1] == 1 else "boxes", table.names, corners)
+    return Boxes(source, UNSTATED, "points" if corners.shape[1] == 1 else "boxes", table.names, corners)
 
 
-def _vertex_model(path: Path, assembly: Assembly) -> Boxes:
-    names = assembly.names() if len(assembly.parts) > 1 else None
+def _vertex_model(source: Source, assembly: Assembly) -> Boxes:
     ends = np.cumsum([len(part.geometry.vertices) for part in assembly.parts])
-    return Boxes(path, "points", names, assembly.points()[:, np.newaxis], ends)
+    corners = assembly.points()[:, np.newaxis]
+    return Boxes(source, assembly.frame, "points", _names_of_several(assembly), corners, ends, assembly.withheld)
+
+
+def _names_of_several(assembly: Assembly) -> list[str] | None:
+    return assembly.names() if len(assembly.parts) > 1 else None

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, TextIO
 
 import numpy as np
@@ -46,14 +46,17 @@ class Listing:
     summary: str
     columns: Mapping[str, Column | None]
     totals: Facts | None = None  # not in CSV, which has no place for them
+    context: Mapping[str, Any] = field(default_factory=dict)  # more keys, for JSON alone
 
     def write(self, style: Style, out: TextIO) -> None:
         columns = {key: column for key, column in self.columns.items() if column is not None}
         if style == "csv":
             write_csv(columns, out)
         elif style == "json":
-            totals = f'"summary": {_for_json(self.totals.values)}, ' if self.totals else ""
-            out.write(f'{{"count": {_row_count(columns)}, {totals}"{self.key}": [')
+            head = {"count": _row_count(columns), **self.context}
+            if self.totals:
+                head["summary"] = self.totals.values
+            out.write(f'{_for_json(head).removesuffix("}")}, "{self.key}": [')
             fields = (f'"{key}": {"[%s, %s, %s]" if _has_vectors(c) else "%s"}' for key, c in columns.items())
             for number, rows in enumerate(_filled(f"{{{', '.join(fields)}}}", columns, _for_json)):
                 out.write((", " if number else "") + ", ".join(rows))

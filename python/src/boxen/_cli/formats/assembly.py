@@ -7,8 +7,10 @@ from itertools import accumulate
 
 import numpy as np
 
-from ... import bounds_of
+from ... import _native, bounds_of
 from ..._arguments import Indices, Reals
+from ..errors import CommandError
+from ..frames import UNSTATED, Frame
 
 IDENTITY: Reals = np.eye(4)
 IDENTITY.flags.writeable = False
@@ -82,6 +84,8 @@ class Assembly:
     warnings: Sequence[str] = ()
     # Where a file without instances may mix the parts' triangles: the part of each.
     triangle_owners: Indices | None = None
+    frame: Frame = UNSTATED
+    withheld: int = 0  # points that the file marks as deleted; they are NaN
 
     @cached_property
     def geometries(self) -> list[Geometry]:
@@ -122,14 +126,26 @@ class Assembly:
     def moved(self, matrix: Reals) -> "Assembly":
         return replace(self, parts=[Part(part.name, part.geometry, matrix @ part.matrix) for part in self.parts])
 
+    def converted(self, frame: Frame) -> "Assembly":
+        """In that unit and up axis, as far as both it and the file state them."""
+        matrix = self.frame.matrix_to(frame)
+        return self if np.array_equal(matrix, IDENTITY) else self.moved(matrix)
+
     def points(self) -> Reals:
         """All vertices, placed, part by part."""
+        _require_within_limit(sum(len(part.geometry.vertices) for part in self.parts), "vertices")
         return self.parts[0].vertices() if len(self.parts) == 1 else np.concatenate([p.vertices() for p in self.parts])
 
     def flattened(self) -> Geometry:
         """All parts as one, placed, with the triangles in file order."""
+        _require_within_limit(self.triangle_ends[-1], "triangles")
         starts = accumulate((len(part.geometry.vertices) for part in self.parts), initial=0)
         faces = np.concatenate([part.faces() + start for part, start in zip(self.parts, starts, strict=False)])
         if self.triangle_owners is not None:
             faces[self.triangle_numbers()] = faces.copy()
         return Geometry(self.points(), faces)
+
+
+def _require_within_limit(count: int, things: str) -> None:
+    if count > (limit := _native.most_items):
+        raise CommandError(f"the parts of the model have {count:,} {things} in all, but the limit is {limit:,}")

@@ -1,81 +1,115 @@
 """glTF 2, as .gltf or .glb. A part is a node with a mesh, or one instance of it."""
 
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from fractions import Fraction
 from typing import BinaryIO
 
 import numpy as np
 
-from ..._arguments import Indices, Reals
+from ..._arguments import Reals
 from ..errors import FormatError, counted
-from .assembly import IDENTITY, MOST_PARTS, NO_FACES, Assembly, Geometry, Part
-from .gltf_document import Document, Record
-from .polygons import strip_triangles
+from ..files import Source
+from ..frames import Frame
+from .assembly import IDENTITY, MOST_PARTS, Assembly, Geometry, Part
+from .gltf_document import MESHOPT, Document, Record
+from .gltf_meshes import DRACO, geometry_of, has_joints
 
-_TRIANGLES, _STRIP, _FAN = 4, 5, 6  # lower modes are points and lines
-_DRACO, _INSTANCING = "KHR_draco_mesh_compression", "EXT_mesh_gpu_instancing"
-# Those that are read, and those that concern only looks, motion or notes.
+FRAME = Frame(Fraction(1), "y")
+
+_INSTANCING, _VISIBILITY = "EXT_mesh_gpu_instancing", "KHR_node_visibility"
+# Those that are read, and those that concern only looks, motion, picking or notes.
 _KNOWN_EXTENSIONS = re.compile(
-    rf"{_INSTANCING}|KHR_mesh_quantization|[A-Z0-9]+_(materials?|textures?|lights|techniques?|animation|xmp)(_.*)?"
+    "|".join([_INSTANCING, _VISIBILITY, DRACO, *MESHOPT, "KHR_mesh_quantization", "KHR_node_(select|hover)ability"])
+    + "|[A-Z0-9]+_(materials?|textures?|lights|techniques?|animation|interactivity|xmp)(_.*)?"
 )
 
 
-def read(stream: BinaryIO, path: Path) -> Assembly:
-    document = Document(stream.read(), path.parent)
+def read(stream: BinaryIO, source: Source) -> Assembly:
+    document = Document(stream.read(), source)
     for extension in document.root.list_of("extensionsRequired", str):
         if not _KNOWN_EXTENSIONS.fullmatch(extension):
-            raise _unsupported(extension)
-    geometries: dict[tuple[int, tuple[float, ...]], Geometry] = {}
+            raise FormatError(f"the extension {extension} is not supported; export it without")
+    geometries: dict[tuple[int, tuple[float, ...], int | None], Geometry] = {}
     parts: list[Part] = []
-    has_skin = False
     with np.errstate(all="ignore"):
-        for node, matrix in _mesh_nodes(document):
+        nodes = _Nodes(document)
+        for node, matrix in nodes.shown:
             number = node.get("mesh", int)
             mesh = document.item("meshes", number)
             weights = tuple(node.list_of("weights", float) or mesh.list_of("weights", float))
-            if (number, weights) not in geometries:
-                geometries[number, weights] = _geometry(document, mesh, weights)
-            if len((geometry := geometries[number, weights]).vertices):
+            skin = node.get("skin", int) if "skin" in node and has_joints(mesh) else None
+            if (key := (number, weights, skin)) not in geometries:
+                geometries[key] = geometry_of(document, mesh, weights, None if skin is None else nodes.joints(skin))
+            if len((geometry := geometries[key]).vertices):
                 name = _name(node) or _name(mesh) or node.label
-                parts += [Part(name, geometry, m) for m in _instances(document, node, matrix, MOST_PARTS - len(parts))]
-                has_skin = has_skin or "skin" in node
-    warnings = ["its skins are not applied, so their meshes are as they were bound"] if has_skin else []
-    if left_out := len(document.all("meshes")) - len({number for number, _ in geometries}):
-        if not parts:
-            raise FormatError("its scene has no node with a mesh")
+                # The joints place a skin, and its node does not.
+                matrices = _instances(document, node, matrix if skin is None else IDENTITY, MOST_PARTS - len(parts))
+                parts += [Part(name, geometry, instance) for instance in matrices]
+    warnings = [f"left out {counted(len(nodes.hidden), 'node')} that it marks as hidden"] if nodes.hidden else []
+    used = {key[0] for key in geometries} | {node.get("mesh", int) for node in nodes.hidden}
+    if left_out := len(set(range(len(document.all("meshes")))) - used):
         warnings.append(f"left out {counted(left_out, 'mesh', 'meshes')} that its scene does not show")
-    return Assembly(parts, warnings)
+    if warnings and not parts:
+        raise FormatError("its scene shows no node with a mesh")
+    return Assembly(parts, warnings, frame=FRAME)
 
 
-def _unsupported(extension: str) -> FormatError:
-    return FormatError(f"the extension {extension} is not supported; export it without")
+class _Nodes:
+    """Those of the default scene that have a mesh, in file order: `shown` with their matrices, and `hidden`."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._matrices: dict[int, Reals] = {}
+        self._is_shown: dict[int, bool] = {}
+        nodes = document.all("nodes")
+        if document.all("scenes") or "scene" in document.root:
+            self._place(document.item("scenes", document.root.get("scene", int, 0)).list_of("nodes", int))
+        else:
+            self._place_the_rest()
+        with_mesh = [index for index in sorted(self._matrices) if "mesh" in nodes[index]]
+        self.shown = [(nodes[index], self._matrices[index]) for index in with_mesh if self._is_shown[index]]
+        self.hidden = [nodes[index] for index in with_mesh if not self._is_shown[index]]
+        if not (nodes or document.all("scenes")):  # a library of meshes
+            self.shown = [(Record(mesh.label, {"mesh": i}), IDENTITY) for i, mesh in enumerate(document.all("meshes"))]
+
+    def joints(self, number: int) -> Reals:
+        """For each joint of a skin, the matrix from the mesh to the world."""
+        skin = self._document.item("skins", number)
+        joints = skin.list_of("joints", int)
+        if not self._matrices.keys() >= set(joints):  # some programs leave the skeleton out of the scene
+            self._place_the_rest()
+        if not joints or not self._matrices.keys() >= set(joints):
+            raise skin.damage("lacks its joints, or they are their own ancestors")
+        matrices = np.array([self._matrices[joint] for joint in joints])
+        if "inverseBindMatrices" not in skin:
+            return matrices
+        inverses = self._document.array(skin.get("inverseBindMatrices", int), "MAT4")
+        if len(inverses) < len(joints):
+            raise skin.damage(f"has {len(inverses)} inverse bind matrices for {len(joints)} joints")
+        return np.asarray(matrices @ inverses[: len(joints)].reshape(-1, 4, 4).transpose(0, 2, 1))
+
+    def _place_the_rest(self) -> None:
+        nodes = self._document.all("nodes")
+        children = (node.list_of("children", int) for node in nodes)
+        self._place(sorted(set(range(len(nodes))).difference(self._matrices, *children)))
+
+    def _place(self, roots: list[int]) -> None:
+        waiting = [(root, IDENTITY, True) for root in roots]
+        while waiting:
+            index, above, is_shown = waiting.pop()
+            node = self._document.item("nodes", index)
+            if index in self._matrices:
+                raise node.damage("is its own ancestor, or stands twice in the scene")
+            own = _own_matrix(node)
+            matrix = self._matrices[index] = above if own is IDENTITY else above @ own
+            if "extensions" in node:
+                is_shown = is_shown and node.child("extensions").child(_VISIBILITY).get("visible", bool, True)
+            self._is_shown[index] = is_shown
+            waiting += [(child, matrix, is_shown) for child in node.list_of("children", int)]
 
 
 def _name(record: Record) -> str:
     return str(record.fields["name"]) if "name" in record else ""
-
-
-def _mesh_nodes(document: Document) -> list[tuple[Record, Reals]]:
-    """Those of the default scene, in file order, with their matrices in the world."""
-    nodes = document.all("nodes")
-    if document.all("scenes") or "scene" in document.root:
-        roots = document.item("scenes", document.root.get("scene", int, 0)).list_of("nodes", int)
-    elif nodes:
-        roots = sorted(set(range(len(nodes))).difference(*(node.list_of("children", int) for node in nodes)))
-    else:  # a library of meshes
-        return [(Record(mesh.label, {"mesh": i}), IDENTITY) for i, mesh in enumerate(document.all("meshes"))]
-    matrices: dict[int, Reals] = {}
-    waiting = [(root, IDENTITY) for root in roots]
-    while waiting:
-        index, above = waiting.pop()
-        node = document.item("nodes", index)
-        if index in matrices:
-            raise node.damage("is its own ancestor, or stands twice in the scene")
-        own = _own_matrix(node)
-        matrices[index] = above if own is IDENTITY else above @ own
-        waiting += [(child, matrices[index]) for child in node.list_of("children", int)]
-    return [(nodes[index], matrices[index]) for index in sorted(matrices) if "mesh" in nodes[index]]
 
 
 def _own_matrix(node: Record) -> Reals:
@@ -127,60 +161,3 @@ def _instances(document: Document, node: Record, matrix: Reals, most: int) -> li
     if not np.isfinite(matrix).all():
         raise node.damage("has a transform that is not finite, or a rotation of all zeros")
     return list(matrix) if given else [matrix]
-
-
-def _geometry(document: Document, mesh: Record, weights: tuple[float, ...]) -> Geometry:
-    """All the mesh's primitives as one."""
-    vertices: list[Reals] = [np.empty((0, 3))]
-    faces, count = [NO_FACES], 0
-    for piece in _primitives(document, mesh, weights):
-        vertices.append(piece.vertices)
-        faces.append(piece.faces + count)
-        count += len(piece.vertices)
-    return Geometry(np.concatenate(vertices), np.concatenate(faces))
-
-
-def _primitives(document: Document, mesh: Record, weights: tuple[float, ...]) -> Iterator[Geometry]:
-    for primitive in mesh.children("primitives"):
-        attributes = primitive.child("attributes")
-        if "POSITION" not in attributes:  # the format says to skip it
-            continue
-        accessor = attributes.get("POSITION", int)
-        if _DRACO in primitive.child("extensions") and "bufferView" not in document.item("accessors", accessor):
-            raise _unsupported(_DRACO)
-        positions = document.array(accessor, "VEC3")
-        for weight, target in zip(weights, primitive.children("targets"), strict=False):
-            if weight and "POSITION" in target:
-                shifts = document.array(target.get("POSITION", int), "VEC3")
-                if len(shifts) != len(positions):
-                    raise target.damage(f"moves {len(shifts)} of {len(positions)} vertices")
-                positions = positions + weight * shifts.astype(np.float64)
-        indices = _indices(document, primitive, len(positions))
-        if (mode := primitive.get("mode", int, _TRIANGLES)) < _TRIANGLES:
-            yield Geometry.of_used(positions, NO_FACES, indices)
-        else:
-            yield Geometry.of_used(positions, _triangles(primitive, mode, indices))
-
-
-def _indices(document: Document, primitive: Record, vertex_count: int) -> Indices:
-    if "indices" not in primitive:
-        return np.arange(vertex_count)
-    indices = document.array(primitive.get("indices", int), "SCALAR").ravel()
-    if indices.dtype.kind == "f":
-        raise primitive.damage("has indices that are not integers")
-    if len(indices) and (indices.min() < 0 or indices.max() >= vertex_count):
-        index = indices.min() if indices.min() < 0 else indices.max()
-        raise primitive.damage(f"names vertex {index}, but has {vertex_count}, numbered from 0")
-    return indices.astype(np.int64)
-
-
-def _triangles(primitive: Record, mode: int, indices: Indices) -> Indices:
-    if mode > _FAN:
-        raise primitive.damage(f"has the unknown mode {mode}")
-    if 0 < len(indices) < 3 or (mode == _TRIANGLES and len(indices) % 3):
-        raise primitive.damage(f"has {counted(len(indices), 'corner')}, which do not make whole triangles")
-    if mode == _STRIP:
-        return strip_triangles(indices)
-    if mode == _FAN:
-        return np.column_stack([indices[1:-1], indices[2:], indices[:1].repeat(len(indices[2:]))])
-    return indices.reshape(-1, 3)

@@ -6,7 +6,6 @@ import json
 import re
 import struct
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import unquote, unquote_to_bytes
 
@@ -15,12 +14,16 @@ from numpy.typing import NDArray
 
 from ..._arguments import Reals
 from ..errors import FormatError, quoted
+from ..files import Source
+
+MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 
 _GLB_HEADER = struct.Struct("<4sII")
 _CHUNK_HEADER = struct.Struct("<I4s")
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-_WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
+_WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 _MOST_UNSTORED = 1 << 24  # elements of an accessor that the file does not hold, which are zero
+_MOST_MESHOPT_RATIO = 1024  # at best, a byte of its data describes four blocks of 256 bytes
 
 T = TypeVar("T")
 
@@ -74,7 +77,7 @@ class Record:
 
 
 class Document:
-    def __init__(self, data: bytes, folder: Path) -> None:
+    def __init__(self, data: bytes, source: Source) -> None:
         text, self._binary_chunk = _chunks(data) if data.startswith(b"glTF") else (data, None)
         try:
             tree = json.loads(text.rstrip(b"\0").decode("utf-8-sig", errors="replace"))
@@ -90,9 +93,10 @@ class Document:
         _check_version(
             str(self.root.child("asset").fields.get("version", 1 if type(tree.get("meshes")) is dict else 2))
         )
-        self._folder = folder
+        self._source = source
         self._lists: dict[str, list[Record]] = {}
         self._buffers: dict[int, memoryview] = {}
+        self._views: dict[int, memoryview] = {}
         self._arrays: dict[tuple[int, str], NDArray[Any]] = {}
 
     def all(self, kind: str) -> list[Record]:
@@ -110,6 +114,15 @@ class Document:
         if (index, shape) not in self._arrays:
             self._arrays[index, shape] = self._decoded(self.item("accessors", index), shape)
         return self._arrays[index, shape]
+
+    def view(self, index: int) -> memoryview:
+        """The bytes of a buffer view, unpacked if meshopt has packed them."""
+        if index not in self._views:
+            view = self.item("bufferViews", index)
+            extensions = view.child("extensions")
+            packing = next((extensions.child(name) for name in MESHOPT if name in extensions), None)
+            self._views[index] = self._unpacked(packing) if packing else self._slice(view)
+        return self._views[index]
 
     def _decoded(self, accessor: Record, shape: str) -> NDArray[Any]:
         if accessor.get("type", str) != shape:
@@ -131,23 +144,37 @@ class Document:
                 raise indices.damage(f"names an element that is not among the {count}")
             values = values.copy()
             values[places] = self._stored(sparse.child("values"), dtype, changes, width)
-        if accessor.get("normalized", bool, False) and dtype.kind != "f":
-            return np.asarray(np.maximum(values / float(np.iinfo(dtype).max), -1.0))
-        return values
+        return normalised(accessor, values)
 
     def _stored(self, user: Record, dtype: np.dtype[Any], count: int, width: int) -> NDArray[Any]:
-        view = self.item("bufferViews", user.get("bufferView", int))
-        buffer = self._buffer(view.get("buffer", int))
-        start, length = view.get("byteOffset", int, 0), view.get("byteLength", int)
-        if start + length > len(buffer):
-            raise view.damage("reaches past the end of its buffer")
+        number = user.get("bufferView", int)
+        view, data = self.item("bufferViews", number), self.view(number)
         size, offset = width * dtype.itemsize, user.get("byteOffset", int, 0)
         stride = view.get("byteStride", int, 0) or size
         if count == 0:
             return np.empty((0, width), dtype)
-        if stride < size or offset + (count - 1) * stride + size > length:
+        if stride < size or offset + (count - 1) * stride + size > len(data):
             raise user.damage(f"does not fit into {view.label}")
-        return np.ndarray((count, width), dtype, buffer, start + offset, (stride, dtype.itemsize))
+        return np.ndarray((count, width), dtype, data, offset, (stride, dtype.itemsize))
+
+    def _slice(self, view: Record) -> memoryview:
+        buffer = self._buffer(view.get("buffer", int))
+        start, length = view.get("byteOffset", int, 0), view.get("byteLength", int)
+        if start + length > len(buffer):
+            raise view.damage("reaches past the end of its buffer")
+        return buffer[start : start + length]
+
+    def _unpacked(self, packing: Record) -> memoryview:
+        import meshopt
+
+        data, count, stride = self._slice(packing), packing.get("count", int), packing.get("byteStride", int)
+        mode, step = packing.get("mode", str), packing.get("filter", str, "NONE")
+        if count * stride > _MOST_MESHOPT_RATIO * len(data):
+            raise packing.damage(f"announces {count} elements, which its {len(data)} bytes cannot hold")
+        try:
+            return memoryview(meshopt.decode_gltf_buffer(data, count, stride, mode, step).tobytes())
+        except (ValueError, TypeError, RuntimeError) as error:
+            raise packing.damage(f"has data that cannot be unpacked ({error})") from error
 
     def _buffer(self, index: int) -> memoryview:
         if index not in self._buffers:
@@ -171,7 +198,7 @@ class Document:
                 raise buffer.damage("has data that is not base64") from error
         if re.match(r"[A-Za-z][A-Za-z0-9+.-]*:|//", uri):
             raise FormatError(f"the address {quoted(uri)} is not supported; a buffer must be a path or embedded")
-        path = self._folder / unquote(uri)
+        path = self._source.named_file(unquote(uri))
         try:
             if not path.is_file():
                 raise FormatError(f"a file that it refers to is missing: {path}")
@@ -181,6 +208,13 @@ class Document:
                 return stream.read(length)
         except OSError as error:
             raise FormatError(f"a file that it refers to cannot be read: {path}: {error.strerror}") from error
+
+
+def normalised(accessor: Record, values: NDArray[Any]) -> NDArray[Any]:
+    """Integers as shares of their range, if the accessor asks for that."""
+    if accessor.get("normalized", bool, False) and values.dtype.kind != "f":
+        return np.asarray(np.maximum(values / float(np.iinfo(values.dtype).max), -1.0))
+    return values
 
 
 def _component(record: Record) -> np.dtype[Any]:

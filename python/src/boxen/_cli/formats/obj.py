@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
 from ..._arguments import Bools, Indices, Reals
 from ..errors import FormatError, quoted
+from ..files import Source
 from .assembly import NO_INDICES, Assembly, Geometry, Part
 from .indexed import unused_warning
 from .polygons import ranges, triangulate
@@ -104,7 +104,7 @@ class _Statements:
         self.unknown = self.unknown or f"{words.place(first)}: skipped the unknown statement {quoted(word)}"
 
 
-def read(stream: BinaryIO, path: Path) -> Assembly:
+def read(stream: BinaryIO, source: Source) -> Assembly:
     found = _Statements()
     for text, line in blocks(stream):
         found.add(Words(text, blanked(_CONTINUATION, without_comments(text)), line))
@@ -128,7 +128,7 @@ def read(stream: BinaryIO, path: Path) -> Assembly:
     if unused := len(vertices) - np.count_nonzero(np.bincount(corners)):
         warnings.append(f"{unused_warning(int(unused))}; is the file cut off?")
 
-    names, owners = _parts(found.headings, np.diff([0, *starts, len(counts)]), len(vertices), path.stem)
+    names, owners = _parts(found.headings, np.diff([0, *starts, len(counts)]), len(vertices), source.path.stem)
     in_face = np.repeat(is_face, counts)
     triangles, polygons = triangulate(vertices, corners if is_face.all() else corners[in_face], counts[is_face])
     triangle_owners = owners[is_face][polygons]

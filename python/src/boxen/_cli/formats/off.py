@@ -3,12 +3,13 @@
 import io
 import re
 from dataclasses import replace
-from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
+from ..._arguments import Indices
 from ..errors import FormatError
+from ..files import Source
 from .assembly import Assembly
 from .indexed import single_part
 from .polygons import ranges
@@ -22,7 +23,7 @@ _HEADER = re.compile(
 )
 
 
-def read(stream: BinaryIO, path: Path) -> Assembly:
+def read(stream: BinaryIO, source: Source) -> Assembly:
     data = stream.read()
     header = _HEADER.match(data)
     if not header:
@@ -37,6 +38,8 @@ def read(stream: BinaryIO, path: Path) -> Assembly:
     end = vertex_count + face_count
     if len(lines.starts) != end and b"C" not in (extras := header["extras"] or b""):  # colours vary in length
         lines = _with_a_line_for_each_vertex(lines, vertex_count, width + 3 * (b"N" in extras) + 2 * (b"ST" in extras))
+    if len(lines.starts) != end and vertex_count < len(lines.starts):
+        lines = _with_a_line_for_each_face(lines, vertex_count, face_count)
     if len(lines.starts) != end + int(header["edges"] or 0) or (lines.ends - lines.starts)[end:].max(initial=0) > 2:
         lines.require_count(end)  # some programs list the edges, which add nothing
 
@@ -57,7 +60,7 @@ def read(stream: BinaryIO, path: Path) -> Assembly:
         face_count == 0
         or (starts[-1] + counts[-1] + 1 == len(lines.values) and could_go_on(lines.values[-1], vertex_count - 1))
     )
-    return single_part(path.stem, vertices, corners, counts, [MAY_BE_CUT] if may_be_cut else [])
+    return single_part(source.path.stem, vertices, corners, counts, [MAY_BE_CUT] if may_be_cut else [])
 
 
 def _with_a_line_for_each_vertex(lines: NumberLines, count: int, width: int) -> NumberLines:
@@ -65,6 +68,26 @@ def _with_a_line_for_each_vertex(lines: NumberLines, count: int, width: int) -> 
     last = int(np.searchsorted(lines.ends, min(count * width, len(lines.values))))
     if last == len(lines.ends) or lines.ends[last] != count * width or last + 1 == count:
         return lines
-    starts = np.concatenate([np.arange(count) * width, lines.starts[last + 1 :]])
+    return _broken_at(lines, np.concatenate([np.arange(count) * width, lines.starts[last + 1 :]]))
+
+
+def _with_a_line_for_each_face(lines: NumberLines, first: int, count: int) -> NumberLines:
+    """A face may run over several lines. What follows it on its last is its colour, or else the next face.
+
+    The lines stay as they are unless one of these readings gives just the faces that are announced.
+    """
+    values, total = lines.values.data, len(lines.values)
+    for next_start in (np.repeat(lines.ends, lines.ends - lines.starts).data, range(1, total + 1)):
+        starts: list[int] = []
+        start = int(lines.starts[first])
+        while start < total and len(starts) < count and 0 <= (size := values[start]) < total - start:
+            starts.append(start)
+            start = next_start[start + int(size)]
+        if start == total and len(starts) == count:
+            return _broken_at(lines, np.concatenate([lines.starts[:first], starts]))
+    return lines
+
+
+def _broken_at(lines: NumberLines, starts: Indices) -> NumberLines:
     line_numbers = lines.line_numbers[np.searchsorted(lines.ends, starts, "right")]
     return replace(lines, starts=starts, ends=np.append(starts[1:], len(lines.values)), line_numbers=line_numbers)

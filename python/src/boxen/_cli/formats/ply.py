@@ -1,10 +1,9 @@
-"""Stanford PLY, as text or binary: vertices, faces, triangle strips and edges."""
+"""Stanford PLY, as text or binary: vertices, faces, triangle strips and edges. A range grid is its points."""
 
 import io
 import struct
 from array import array
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..._arguments import Indices
 from ..errors import FormatError
+from ..files import Source
 from .assembly import NO_INDICES, Assembly
 from .indexed import single_part
 from .ply_header import Element, Header, read_header
@@ -31,7 +31,7 @@ class _Column:
 Records = dict[str, _Column]
 
 
-def read(stream: BinaryIO, path: Path) -> Assembly:
+def read(stream: BinaryIO, source: Source) -> Assembly:
     data = stream.read()
     header = read_header(data)
     elements = [element for element in header.elements if element.count and element.properties]
@@ -55,10 +55,10 @@ def read(stream: BinaryIO, path: Path) -> Assembly:
                 sizes = np.full(len(values) // 3, 3)
             corners.append(values)
             counts.append(sizes)
-        elif any(name in records for name in _CORNER_LISTS):
+        elif element.name != "range_grid" and any(name in records for name in _CORNER_LISTS):
             raise FormatError(f"its element {element.name!r} is not supported; export it with faces")
     warnings = [MAY_BE_CUT] if may_be_cut else []
-    return single_part(path.stem, vertices, np.concatenate(corners), np.concatenate(counts), warnings)
+    return single_part(source.path.stem, vertices, np.concatenate(corners), np.concatenate(counts), warnings)
 
 
 def _scalars(element: Element, records: Records, *names: str) -> NDArray[Any]:

@@ -2,37 +2,37 @@
 
 import io
 import re
-from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
 from ..._arguments import Indices, Reals
 from ..errors import FormatError, quoted
+from ..files import Source
 from .assembly import Assembly, Geometry, Part
 from .words import Words, blanked, blocks, is_among
 
 _HEADER_BYTES = 84
-_TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attributes", "<u2")])
+TRIANGLE_RECORD = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attributes", "<u2")])
 _SPLIT_END = re.compile(rb"end[ \t]+(?:facet|loop)")
 
 
-def read(stream: BinaryIO, path: Path) -> Assembly:
+def read(stream: BinaryIO, source: Source) -> Assembly:
     data = stream.read()
     count = int.from_bytes(data[_HEADER_BYTES - 4 : _HEADER_BYTES], "little")
-    size = _HEADER_BYTES + count * _TRIANGLE.itemsize
+    size = _HEADER_BYTES + count * TRIANGLE_RECORD.itemsize
     # A binary header may begin with "solid" too.
     if len(data) != size and re.match(rb"(?i)(?:\xef\xbb\xbf)?\s*solid", data):
         text = data.rstrip(b"\0\x1a")
         if b"\0" not in text and (text == data or len(data) < size):
-            return _read_text(text, path.stem)
+            return _read_text(text, source.path.stem)
     if len(data) < size:
         raise FormatError(f"it is cut off or not STL: its {len(data)} bytes do not fit the count in its header")
-    if len(data) - size >= _TRIANGLE.itemsize and data[size:].strip(b"\0\x1a \t\r\n"):
+    if len(data) - size >= TRIANGLE_RECORD.itemsize and data[size:].strip(b"\0\x1a \t\r\n"):
         raise FormatError(f"it is damaged: {len(data) - size} bytes follow the {count} triangles that it announces")
     with np.errstate(invalid="ignore"):
-        corners = np.frombuffer(data, _TRIANGLE, count, _HEADER_BYTES)["corners"].astype(np.float64)
-    return Assembly([_part(path.stem, corners.reshape(-1, 3))])
+        corners = np.frombuffer(data, TRIANGLE_RECORD, count, _HEADER_BYTES)["corners"].astype(np.float64)
+    return Assembly([_part(source.path.stem, corners.reshape(-1, 3))])
 
 
 def _part(name: str, corners: Reals) -> Part:

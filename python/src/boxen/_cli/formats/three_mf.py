@@ -4,7 +4,6 @@ import zipfile
 import zlib
 from array import array
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import IO, BinaryIO
 from urllib.parse import unquote
 from xml.etree import ElementTree
@@ -13,13 +12,17 @@ from xml.parsers import expat
 import numpy as np
 
 from ..._arguments import Reals
-from ..errors import FormatError, quoted
+from ..errors import FormatError, counted, quoted
+from ..files import Source
+from ..frames import METERS_IN, Frame, unit_name
 from .assembly import IDENTITY, MOST_PARTS, Assembly, Geometry, Part
 from .indexed import vertex_indices
 
 _SCHEMAS = "http://schemas.microsoft.com/3dmanufacturing/"
-_CORE, _PRODUCTION = f"{_SCHEMAS}core/2015/02", f"{_SCHEMAS}production/2015/06"
-_KNOWN_EXTENSIONS = (_CORE, _PRODUCTION, f"{_SCHEMAS}material/2015/02")
+_CORE = (f"{_SCHEMAS}core/2015/02", f"{_SCHEMAS}2013/01")  # the second is of programs older than the standard
+_PRODUCTION = f"{_SCHEMAS}production/2015/06"
+# Those that are read, and those that leave the triangles as they are.
+_KNOWN_EXTENSIONS = (*_CORE, _PRODUCTION, f"{_SCHEMAS}material/2015/02", f"{_SCHEMAS}trianglesets/2021/07")
 _START_RELATIONSHIP = f"{_SCHEMAS}2013/01/3dmodel"
 _DEEPEST = 100  # of components within components
 
@@ -36,6 +39,7 @@ class _Reference:
 @dataclass
 class _Object:
     name: str
+    is_built: bool = True  # not of the type "other", which slicers give to their modifiers
     geometry: Geometry | None = None
     components: list[_Reference] = field(default_factory=list)
     part_count: int | None = None
@@ -47,6 +51,7 @@ class _ModelFile:
     def __init__(self, archive: zipfile.ZipFile, name: str) -> None:
         self.objects: dict[str, _Object] = {}
         self.items: list[_Reference] = []
+        self.unit = METERS_IN["millimeter"]
         self._name, self._object = name, _Object("")
         self._namespaces: dict[str | None, str] = {}
         self._coordinates, self._corners = array("d"), array("q")
@@ -62,7 +67,7 @@ class _ModelFile:
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         namespace, _, tag = tag.rpartition(" ")
-        if namespace != _CORE:
+        if namespace not in _CORE:
             if tag == "beamlattice":
                 raise FormatError("beam lattices are not supported; export it as triangles")
         elif tag == "vertex":
@@ -70,18 +75,22 @@ class _ModelFile:
         elif tag == "triangle":
             self._corners.extend((int(attributes["v1"]), int(attributes["v2"]), int(attributes["v3"])))
         elif tag == "object":
-            self._object = self.objects[attributes["id"]] = _Object(attributes.get("name", ""))
+            self._object = _Object(attributes.get("name", ""), attributes.get("type") != "other")
+            self.objects[attributes["id"]] = self._object
         elif tag in ("component", "item"):
             file = attributes.get(f"{_PRODUCTION} path", self._name)
             reference = _Reference(file, attributes["objectid"], _matrix(attributes.get("transform")))
             (self.items if tag == "item" else self._object.components).append(reference)
         elif tag == "model":
+            if (unit := attributes.get("unit", "millimeter")) not in METERS_IN:
+                raise FormatError(f"it is damaged: {self._name} has the unknown unit {quoted(unit)}")
+            self.unit = METERS_IN[unit]
             for prefix in attributes.get("requiredextensions", "").split():
                 if (extension := self._namespaces.get(prefix, prefix)) not in _KNOWN_EXTENSIONS:
                     raise FormatError(f"the extension {extension} is not supported; export it without")
 
     def _end(self, tag: str) -> None:
-        if tag == f"{_CORE} mesh":
+        if tag.endswith(" mesh") and tag.removesuffix(" mesh") in _CORE:
             vertices = np.array(self._coordinates).reshape(-1, 3)
             faces = vertex_indices(np.array(self._corners), len(vertices)).reshape(-1, 3)
             self._object.geometry = Geometry.of_used(vertices, faces) if len(faces) else None
@@ -92,17 +101,33 @@ class _Package:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self._files: dict[str, _ModelFile] = {}
+        self._left_out = 0
 
-    def parts(self) -> list[Part]:
+    def assembly(self) -> Assembly:
         with _member(self._archive, "_rels/.rels") as stream:
             relationships = ElementTree.parse(stream).getroot()
         starts = [entry.get("Target", "") for entry in relationships if entry.get("Type") == _START_RELATIONSHIP]
         if not starts:
             raise FormatError("it is not 3MF: its archive names no model")
-        items = self._file(starts[0]).items
-        if sum(self._part_count(item, 0) for item in items) > MOST_PARTS:
+        root = self._file(starts[0])
+        if sum(self._part_count(item, 0) for item in root.items) > MOST_PARTS:
             raise FormatError(f"it has more than {MOST_PARTS} parts, which is not supported")
-        return [part for item in items for part in self._placed(item, item.matrix, "")]
+        parts = [part for item in root.items for part in self._placed(item, self._matrix_of(item, root), "")]
+        if self._left_out and not parts:
+            raise FormatError("its only objects are of the type 'other', which is not built")
+        warnings = [
+            f"converted {name} from {unit_name(file.unit)} to {unit_name(root.unit)}"
+            for name, file in self._files.items()
+            if file.unit != root.unit
+        ]
+        if self._left_out:
+            warnings.append(f"left out {counted(self._left_out, 'object')} of the type 'other', which is not built")
+        return Assembly(parts, warnings, frame=Frame(root.unit, "z"))
+
+    def _matrix_of(self, reference: _Reference, holder: _ModelFile) -> Reals:
+        """A transform is in the unit of the file that holds it, and an object in that of its own."""
+        scale = float(self._file(reference.file).unit / holder.unit)
+        return reference.matrix if scale == 1 else reference.matrix * (scale, scale, scale, 1)
 
     def _file(self, name: str) -> _ModelFile:
         if name not in self._files:
@@ -120,6 +145,9 @@ class _Package:
             raise FormatError(f"an object holds itself, or components are nested more than {_DEEPEST} deep")
         found = self._object(reference)
         if found.part_count is None:
+            if found.geometry and not found.is_built:
+                found.geometry = None
+                self._left_out += 1
             found.part_count = bool(found.geometry) + sum(self._part_count(c, depth + 1) for c in found.components)
         return found.part_count
 
@@ -130,14 +158,14 @@ class _Package:
             raise FormatError(f"it is damaged: the transform of object {quoted(reference.object_id)} is not finite")
         parts = [Part(name or f"object {reference.object_id}", found.geometry, matrix)] if found.geometry else []
         for component in found.components if found.part_count else ():
-            parts += self._placed(component, matrix @ component.matrix, name)
+            parts += self._placed(component, matrix @ self._matrix_of(component, self._file(reference.file)), name)
         return parts
 
 
-def read(stream: BinaryIO, path: Path) -> Assembly:
+def read(stream: BinaryIO, source: Source) -> Assembly:
     try:
         with zipfile.ZipFile(stream) as archive, np.errstate(all="ignore"):
-            return Assembly(_Package(archive).parts())
+            return _Package(archive).assembly()
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError) as error:
         raise FormatError("it is cut off or not 3MF: it is no whole ZIP archive") from error
     except (expat.ExpatError, ElementTree.ParseError, LookupError) as error:

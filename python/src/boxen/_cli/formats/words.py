@@ -20,6 +20,9 @@ _BLOCK_CHARACTERS = 1 << 18
 _KEY_BYTES = 8
 _KEY_MASKS = np.array([256**length - 1 for length in range(_KEY_BYTES + 1)], np.uint64)
 _COMMENT = re.compile(rb"#(?<!\.#).*")  # 1.#INF is no comment
+# How Microsoft's C library prints what is not finite.
+_MICROSOFT_NAN = re.compile(rb"(?i)nan\(\w*\)|1\.#(?:IND|[QS]NAN)0*(?:e\+0+)?")
+_MICROSOFT_INFINITY = re.compile(rb"(?i)1\.#INF0*(?:e\+0+)?")
 
 
 def blocks(stream: BinaryIO, first_line: int = 1) -> Iterator[tuple[bytes, int]]:
@@ -123,6 +126,8 @@ def is_among(keys: NDArray[np.uint64], *words: str) -> Bools:
 def _parsed(row: bytes, dtype: type[np.generic]) -> NDArray[Any]:
     with warnings.catch_warnings():
         warnings.simplefilter("error")  # older NumPy only warns as it reads 1.5 as the integer 1
+        if b"(" in row or b"#" in row:
+            row = _MICROSOFT_NAN.sub(b"nan", _MICROSOFT_INFINITY.sub(b"inf", row))
         return np.loadtxt([row.decode("latin-1")], dtype, comments=None, delimiter=" ", ndmin=1)
 
 
