@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from boxen._cli.formats import ASSEMBLY_SUFFIXES
-from boxen._cli.tables import TABLE_SUFFIXES
+from boxen._cli.formats.tables.reader import TABLE_SUFFIXES
 
 FILES = sorted(
     path

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from boxen._cli.point_files import POINT_SUFFIXES
-from boxen._cli.voxel_files import VOXEL_SUFFIXES
+from boxen._cli.formats.point_files import POINT_SUFFIXES
+from boxen._cli.formats.voxel_files import VOXEL_SUFFIXES
 from conftest import Command
 from las_files import las_bytes, random_records
 from mesh_files import EVERYWHERE

@@ -9,7 +9,7 @@ import laszip
 import numpy as np
 import pytest
 
-from boxen._cli.formats import laz
+from boxen._cli.formats.las import laz
 from las_files import las_bytes, random_records, records_at
 from mesh_files import EVERYWHERE
 

@@ -11,7 +11,8 @@ import trimesh
 from PIL import Image
 
 import boxen
-from boxen._cli import commands, report
+from boxen._cli import report
+from boxen._cli.commands import voxelize
 from mesh_files import triangles_in
 
 # Three edges of different length, in a corner of space. Cells of 0.5 count 24 x 12 x 8.
@@ -90,7 +91,7 @@ def test_an_output_is_written_whole_or_not_at_all(command, wedge_cells, monkeypa
         stream.write(b"half")
         raise failure
 
-    monkeypatch.setattr(commands, "write_voxels", fail_halfway)
+    monkeypatch.setattr(voxelize, "write_voxels", fail_halfway)
     Path("old.npz").write_bytes(b"old")
     assert [command.run(VOXELIZE, name)[:2] for name in ("old.npz", "new.npz")] == [(status, "")] * 2
     assert sorted(path.name for path in Path().iterdir()) == ["old.npz", "wedge.stl"]
@@ -142,7 +143,7 @@ def test_an_output_keeps_the_older_files_permissions(command, wedge_cells, monke
         [draft] = Path().glob(".*.part")
         stream.write(oct(draft.stat().st_mode & 0o777).encode())
 
-    monkeypatch.setattr(commands, "write_voxels", write)
+    monkeypatch.setattr(voxelize, "write_voxels", write)
     Path("v.npz").touch()
     Path("v.npz").chmod(mode)
     os.utime("v.npz", (0, 0))

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from boxen._cli import csv_body
-from boxen._cli.csv_layout import RAY_COLUMNS
 from boxen._cli.errors import CommandError
+from boxen._cli.formats.tables import body
+from boxen._cli.formats.tables.layout import RAY_COLUMNS
+from boxen._cli.formats.tables.reader import read_table
 from boxen._cli.report import Facts
-from boxen._cli.tables import read_table
 
 EVERYWHERE = "--box -inf -inf -inf inf inf inf"
 HEADER = "name,min_x,min_y,min_z,max_x,max_y,max_z\n"
@@ -28,7 +28,7 @@ POINTS = [[0.5, 1.5, 2.5], [3.5, 4.5, -5.5]]
 @pytest.fixture(params=["one block", "a block for each line"])
 def blocks(request, monkeypatch):
     if request.param != "one block":
-        monkeypatch.setattr(csv_body, "_BLOCK_CHARACTERS", 1)
+        monkeypatch.setattr(body, "_BLOCK_CHARACTERS", 1)
 
 
 def save(text):

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from boxen._cli import csv_body
+from boxen._cli.formats.tables import body
 
 HEADER = "name,min_x,min_y,min_z,max_x,max_y,max_z\n"
 BODY = "crâte,0,-1,2,1.5,3,4\nshelf,1,1,1,2,2,1250.25\n"
@@ -55,7 +55,7 @@ SAVED_AS = {
 @pytest.fixture(params=["one block", "a block for each line"])
 def blocks(request, monkeypatch):
     if request.param != "one block":
-        monkeypatch.setattr(csv_body, "_BLOCK_CHARACTERS", 1)
+        monkeypatch.setattr(body, "_BLOCK_CHARACTERS", 1)
 
 
 @pytest.mark.parametrize("form", SAVED_AS)
@@ -170,7 +170,7 @@ def test_a_late_byte_that_is_not_utf_8_is_named_by_its_row(command):
 
 @pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ","), (",", ","), ("\t", "."), (" ", ".")])
 def test_a_long_table_gives_every_digit_and_name(command, random, monkeypatch, separator, mark):
-    monkeypatch.setattr(csv_body, "_BLOCK_CHARACTERS", 300)
+    monkeypatch.setattr(body, "_BLOCK_CHARACTERS", 300)
     boxes = np.sort(random.normal(size=(400, 2, 3)) * 10.0 ** random.integers(-9, 9, (400, 1, 1)), axis=1)
     forms = ["a.{}", "é {}", 'pipe {}"', "a,b;{}", "two\nlines {}", "#{}"]
     names = [random.choice(forms, p=[0.7, 0.1, 0.05, 0.05, 0.05, 0.05]).format(i) for i in range(400)]

@@ -2,7 +2,7 @@
 
 import re
 
-from .csv_text import has_comment_mark
+from .formats.tables.text import has_comment_mark
 
 _SIGN = r"[=+\-@\uff1d\uff0b\uff0d\uff20]"
 _BREAKS = r";\t\r\n"

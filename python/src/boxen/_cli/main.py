@@ -8,6 +8,7 @@ import threading
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr
+from importlib import import_module
 
 from .errors import CommandError, UsageError, tell
 from .options import parse_options
@@ -59,13 +60,12 @@ def _status_of(options: Namespace) -> int:
 
 
 def _run(options: Namespace) -> None:
-    from . import commands  # needs the extra, which --help does not
-
+    command = import_module(f"{__package__}.commands.{options.command}")  # needs the extra, which --help does not
     if sys.stdout is None:
         raise CommandError("cannot print the result: standard output is closed")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8" if options.style == "csv" else None, errors="backslashreplace")
-    getattr(commands, f"run_{options.command}")(options).write(options.style, sys.stdout)
+    command.run(options).write(options.style, sys.stdout)
     sys.stdout.flush()
 
 

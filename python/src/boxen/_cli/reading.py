@@ -4,15 +4,15 @@ from pathlib import Path
 
 import numpy as np
 
-from .cells import DecimalMark
-from .csv_layout import POINT_COLUMNS
 from .errors import CommandError
 from .files import Source
 from .formats import ASSEMBLY_SUFFIXES, read_assembly
 from .formats.assembly import Assembly
+from .formats.tables.cells import DecimalMark
+from .formats.tables.layout import POINT_COLUMNS
+from .formats.tables.reader import TABLE_SUFFIXES, read_table
 from .frames import UNSTATED, Frame
 from .model import Boxes, Model, Triangles
-from .tables import TABLE_SUFFIXES, read_table
 
 
 def read_model(source: Source, mark: DecimalMark | None, into: Frame, *, by_parts: bool, as_points: bool) -> Model:

@@ -12,11 +12,11 @@ _MODULES = {
     ".stl": "stl",
     ".ply": "ply",
     ".off": "off",
-    ".gltf": "gltf",
-    ".glb": "gltf",
+    ".gltf": "gltf.scene",
+    ".glb": "gltf.scene",
     ".3mf": "three_mf",
-    ".las": "las",
-    ".laz": "las",
+    ".las": "las.points",
+    ".laz": "las.points",
 }
 ASSEMBLY_SUFFIXES = tuple(_MODULES)
 

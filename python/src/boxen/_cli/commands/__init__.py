@@ -1,0 +1,1 @@
+"""A module for each subcommand. Its `run` finishes the work before anything is printed."""

@@ -1,0 +1,1 @@
+"""Tables of boxes, rays or points, as CSV or .npy."""
