@@ -21,6 +21,7 @@ add_subdirectory(release)
 
 if(TARGET boxen::boxen)
     add_subdirectory(library)
+    add_subdirectory(golden)
     add_subdirectory(fuzz)
     add_subdirectory(docs)
     if(BOXEN_INSTALL)
