@@ -23,7 +23,7 @@ clang_cl     what boxen tells Clang's Microsoft mode, by the code that it emits
 32_bits      grids of more than 2^32 cells, on i686
 cuda         host code and kernels in .cu files; needs nvcc
 fuzz         libFuzzer against the oracle
-quick        a small part of flags and of sanitizers, for CI
+quick        a small part of flags, cuda and sanitizers, for CI
 
 JOBS sets how many processes run at once, and OPTIMIZE the optimisation flag, by default -O1.
 END
@@ -226,6 +226,11 @@ check_fuzz() {
 # Only the library is instrumented, for one instruction set. It is linked with the tests of the usual build.
 check_quick() {
     scripts/check-flags.sh --quick
+    if command -v nvcc >/dev/null; then
+        scripts/check-cuda.sh --quick
+    else
+        echo "skipped the core in CUDA kernels: nvcc is not on the PATH"
+    fi
     require_packages clang-14 libclang-rt-14-dev
     targets=boxen OPTIMIZE=-O0 build quick "$sanitize -DHWY_COMPILE_ONLY_STATIC" -DCMAKE_CXX_COMPILER=clang++-14 \
         -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0

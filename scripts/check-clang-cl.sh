@@ -11,7 +11,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 echo '#include <float.h>' >"$work/cfloat"
 cat >"$work/probe.cpp" <<'END'
-#include <boxen/detail/config.hpp>
+#include <boxen/exact/config.hpp>
 template <class T>
 struct Shared {
     BOXEN_INLINE T member(T a, T b, T c) { return a * b + c; }

@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
-# Checks boxen in .cu files: host code builds with no warning, and a kernel keeps its work or fails to build.
-# Nothing runs on a GPU. Needs nvcc on the PATH.
+# Checks boxen in .cu files: the core's queries compile in kernels, where -fmad can change nothing, and host code agrees
+# with the oracle. Nothing runs on a GPU. Needs nvcc on the PATH.
+#
+# Usage: scripts/check-cuda.sh [--quick]
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -12,29 +14,34 @@ fail() {
 command -v nvcc >/dev/null || fail "nvcc is not on the PATH"
 # shellcheck source=scripts/packages.sh
 source scripts/packages.sh
-require_packages g++ libgmp-dev
+require_packages g++ libgmp-dev python3
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 nvcc=(nvcc -x cu -std=c++20 -Iinclude -Itests --expt-relaxed-constexpr -Werror all-warnings
     -Xcompiler '-Wall,-Wextra,-Werror')
 
-"${nvcc[@]}" -ptx tests/flags/kernels.cu -o "$work/kernels.ptx"
-refusal=boxen_does_not_run_in_device_code
-kernels=$(sed -n 's/^KERNEL(\([a-z_]*\),.*/\1/p' tests/flags/kernels.cu)
-for kernel in $kernels; do
-    code=$(sed -n "/\.entry $kernel(/,/^}/p" "$work/kernels.ptx")
-    if [[ $kernel == refused_* ]]; then
-        [[ $code == *$refusal* ]] || fail "$kernel is not refused"
-    else
-        [[ $code == *ld.global*st.global* && $code != *$refusal* ]] || fail "$kernel does not read and write"
-    fi
-done
-if "${nvcc[@]}" -c tests/flags/kernels.cu -o "$work/kernels.o" &>"$work/message" ||
-    ! grep -q $refusal "$work/message"; then
-    fail "a refused kernel does not stop the build by name"
+# Usage: check_kernels TYPE [FLAG...]
+check_kernels() {
+    local ptx=$work/$1.ptx fused
+    "${nvcc[@]}" -DBOXEN_KERNEL_TYPE="$1" "${@:2}" -fmad=true -lineinfo -ptx tests/flags/kernels.cu -o "$ptx"
+    fused=$(python3 tests/flags/fused_lines.py "$ptx")
+    [[ -z $fused ]] || fail "in $1, -fmad decides how these lines round: $fused"
+    nvcc -cubin "$ptx" -o "$work/kernels.cubin"
+    echo "ok      $(grep -c '\.entry ' "$ptx") kernels in $1 compile, and none can fuse"
+}
+
+# The check itself must see a product and a sum that are not kept apart.
+echo '__global__ void k(float* x) { x[0] = x[1] * x[2] + x[3]; }' >"$work/fused.cu"
+nvcc -lineinfo -ptx "$work/fused.cu" -o "$work/fused.ptx"
+[[ -n $(python3 tests/flags/fused_lines.py "$work/fused.ptx") ]] || fail "fused_lines.py finds nothing in x * y + z"
+
+if [[ ${1-} == --quick ]]; then
+    check_kernels float -DBOXEN_FEW_KERNELS
+    exit
 fi
-echo "ok      $(wc -w <<<"$kernels") kernels keep their work or stop the build"
+check_kernels float
+check_kernels double
 
 for source in tests/release/1.0/{containers,meshes}.cpp; do "${nvcc[@]}" -c "$source" -o "$work/host.o"; done
 "${nvcc[@]}" -c tests/core/comparison/answers.cpp -o "$work/answers.o"

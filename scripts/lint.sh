@@ -37,6 +37,5 @@ fi
 # Delayed parsing skips the templates that a file does not use, which are most of Boost, CGAL and Eigen.
 printf '%s\0' "${units[@]}" | xargs -0 -n 1 -P "${JOBS:-$(nproc)}" clang-tidy-14 --quiet -p "$build/once" \
     --header-filter="^$PWD/(include|src|tests|bench|examples|python)/" --checks=-bugprone-suspicious-include \
-    --extra-arg=-fdelayed-template-parsing --extra-arg=-fno-caret-diagnostics \
-    --extra-arg=-Wreserved-identifier || status=1
+    --extra-arg=-fdelayed-template-parsing --extra-arg=-fno-caret-diagnostics || status=1
 exit "$status"

@@ -2,57 +2,56 @@ add_library(boxen
     base/executor.cpp
     base/radix_sort.cpp
     base/team.cpp
-    simd/dispatch.cpp
-    filters/local_frame.cpp
-    filters/scalar_stage.cpp
-    filters/slab_set.cpp
-    bvh/build.cpp
-    bvh/dynamic_builds.cpp
-    bvh/dynamic_edits.cpp
-    bvh/dynamic_treelets.cpp
-    bvh/neighbor.cpp
-    bvh/split.cpp
-    bvh/split_kernels.cpp
-    bvh/units.cpp
-    bvh/validate.cpp
-    walks/point_order.cpp
-    walks/sorted_pairs.cpp
+    boxes/array/box_array.cpp
+    boxes/array/scan_kernels.cpp
     boxes/bounds_batch.cpp
     boxes/bounds_kernels.cpp
-    boxes/box_array.cpp
     boxes/box_container.cpp
-    boxes/box_tree.cpp
+    boxes/filters/scalar_stage.cpp
+    boxes/filters/slab_set.cpp
     boxes/iou_kernels.cpp
-    boxes/ray_kernels.cpp
-    boxes/scan_kernels.cpp
-    boxes/tree_kernels.cpp
-    boxes/tree_store.cpp
-    mesh/boundary.cpp
-    mesh/capsule_sweep.cpp
-    mesh/data.cpp
-    mesh/edges.cpp
-    mesh/far_field.cpp
-    mesh/inside.cpp
-    mesh/inside_kernels.cpp
-    mesh/leaving.cpp
-    mesh/loops.cpp
+    boxes/tree/ray_kernels.cpp
+    boxes/tree/store.cpp
+    boxes/tree/tree_kernels.cpp
+    bvh/build/build.cpp
+    bvh/build/split.cpp
+    bvh/build/split_kernels.cpp
+    bvh/build/units.cpp
+    bvh/dynamic/edits.cpp
+    bvh/dynamic/neighbor.cpp
+    bvh/dynamic/rebuild.cpp
+    bvh/dynamic/treelets.cpp
+    bvh/dynamic/validate.cpp
+    bvh/traverse/point_order.cpp
+    bvh/traverse/rays/local_frame.cpp
+    bvh/traverse/sorted_pairs.cpp
     mesh/mesh.cpp
-    mesh/mesh_pairs.cpp
-    mesh/nearest_kernels.cpp
-    mesh/pair_kernels.cpp
-    mesh/point_calls.cpp
-    mesh/ray_kernels.cpp
-    mesh/ray_triangle.cpp
-    mesh/shape_kernels.cpp
-    mesh/shape_leaves.cpp
-    mesh/triangle_pairs.cpp
-    scene/clashes.cpp
-    scene/data.cpp
-    scene/depth.cpp
-    scene/ray_kernels.cpp
+    mesh/nearest/candidates.cpp
+    mesh/nearest/nearest_kernels.cpp
+    mesh/pairs/mesh_pairs.cpp
+    mesh/pairs/nearest_pair.cpp
+    mesh/pairs/pair_kernels.cpp
+    mesh/rays/ray_kernels.cpp
+    mesh/searches.cpp
+    mesh/shapes/leaves.cpp
+    mesh/shapes/shape_kernels.cpp
+    mesh/solid/boundary.cpp
+    mesh/solid/edges.cpp
+    mesh/solid/far_field.cpp
+    mesh/solid/inside.cpp
+    mesh/solid/inside_kernels.cpp
+    mesh/solid/loops.cpp
+    mesh/storage/data.cpp
+    mesh/storage/exact_stages.cpp
+    mesh/sweep/capsule_sweep.cpp
+    scene/clashes/clashes.cpp
+    scene/clashes/depth.cpp
+    scene/clashes/solids.cpp
+    scene/instances/data.cpp
+    scene/instances/ray_kernels.cpp
+    scene/instances/searches.cpp
     scene/scene.cpp
-    scene/scene_calls.cpp
-    scene/solids.cpp
+    simd/dispatch.cpp
     voxels/enclosed.cpp
     voxels/grid.cpp
     voxels/voxelize.cpp
@@ -60,9 +59,21 @@ add_library(boxen
     voxels/winding.cpp)
 add_library(boxen::boxen ALIAS boxen)
 
-# For unity builds. A kernel unit includes itself, and the parts of the dynamic tree each instantiate their class.
-file(GLOB apart */*_kernels.cpp bvh/dynamic_builds.cpp)
-set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Small files spend their time on the same headers and exact tests, so they are compiled as two units. A file of kernels
+# includes itself, and stays apart.
+get_target_property(sources boxen SOURCES)
+foreach(source IN LISTS sources)
+    if(source MATCHES "_kernels.cpp$")
+        set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    elseif(source MATCHES "^(base|simd|bvh)/")
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP trees)
+    else()
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP queries)
+    endif()
+endforeach()
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set_target_properties(boxen PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endif()
 
 set_target_properties(boxen PROPERTIES
     POSITION_INDEPENDENT_CODE ON
@@ -81,6 +92,11 @@ if(MSVC)
 else()
     target_compile_options(boxen PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
         -Wno-psabi)
+endif()
+# The kernels are unrolled and vectorised by hand. Of GCC's -O3 they need only its peeling of short loops.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    list(FILTER sources INCLUDE REGEX "_kernels.cpp$")
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O2;-fpeel-loops>")
 endif()
 # On Windows, GCC keeps AVX vectors on a stack that it aligns to only 16 bytes. Needs binutils 2.38.
 if(WIN32 AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

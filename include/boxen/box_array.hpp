@@ -1,6 +1,6 @@
 #pragma once
 
-#include "boxen/containers/box_container.hpp"
+#include "boxen/detail/box_container.hpp"
 
 namespace boxen {
 
@@ -14,18 +14,20 @@ public:
     /// One box for each Bounded thing, in order. A range of doubles does not go into floats.
     template <detail::RangeWithin<T> Range>
     // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): the concept admits no container
-    BOXEN_INLINE explicit BoxArray(Range&& items, unsigned threads = 1) {
-        this->build(detail::gather_boxes<T>(items), {threads});
+    BOXEN_INLINE explicit BoxArray(Range&& items, const Execution& execution = {}) {
+        this->build(detail::gather_boxes<T>(items), execution);
     }
-    BOXEN_INLINE BoxArray(std::initializer_list<Box<T>> boxes, unsigned threads = 1) { this->build(boxes, {threads}); }
+    BOXEN_INLINE BoxArray(std::initializer_list<Box<T>> boxes, const Execution& execution = {}) {
+        this->build(boxes, execution);
+    }
 
     /// Sets bit i % 64 of word i / 64 if box i intersects the shape, and clears every other bit. Throws
     /// std::invalid_argument unless there are (size() + 63) / 64 words.
     void mask(const detail::Query<T>& shape, std::span<std::uint64_t> words) const;
 };
 
-template <BoundedRange Range, std::integral... Threads>
-BoxArray(Range&&, Threads...) -> BoxArray<detail::RealOfRange<Range>>;
+template <BoundedRange Range>
+BoxArray(Range&&, const Execution& = {}) -> BoxArray<detail::RealOfRange<Range>>;
 
 using BoxArrayf = BoxArray<float>;
 using BoxArrayd = BoxArray<double>;

@@ -28,5 +28,6 @@
 #include "boxen/core/transform.hpp"
 #include "boxen/core/triangle.hpp"
 #include "boxen/core/triangle_distance.hpp"
+#include "boxen/core/triangle_line.hpp"
 #include "boxen/core/triangle_overlap.hpp"
 #include "boxen/core/vec3.hpp"

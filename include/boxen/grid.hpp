@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "boxen/containers/query.hpp"
+#include "boxen/detail/query.hpp"
 
 namespace boxen {
 

@@ -2,15 +2,10 @@
 
 // What queries over many boxes or triangles return.
 
-#include <span>
-#include <vector>
-
 #include "boxen/core/box.hpp"
+#include "boxen/lists.hpp"
 
 namespace boxen {
-
-/// A position in the caller's order.
-using Index = std::uint32_t;
 
 /// The entrance into box `index`.
 template <Real T>
@@ -117,19 +112,5 @@ using MeshContactf = MeshContact<float>;
 using MeshContactd = MeshContact<double>;
 using Gapf = Gap<float>;
 using Gapd = Gap<double>;
-
-/// One list for each query of a batch, end to end: list i is items[offsets[i]] up to items[offsets[i + 1]].
-template <class Item>
-struct Lists {
-    std::vector<Item> items;
-    std::vector<std::size_t> offsets;
-
-    [[nodiscard]] BOXEN_INLINE std::size_t size() const noexcept { return offsets.empty() ? 0 : offsets.size() - 1; }
-    [[nodiscard]] BOXEN_INLINE std::span<const Item> operator[](std::size_t i) const noexcept {
-        return {items.data() + offsets[i], offsets[i + 1] - offsets[i]};
-    }
-
-    BOXEN_INLINE bool operator==(const Lists&) const = default;
-};
 
 }  // namespace boxen

@@ -8,10 +8,14 @@
 
 namespace boxen {
 
+class Voxels;
+
 namespace detail {
-template <Real T>
-struct VoxelCalls;
-}
+
+/// Takes over the words of a grid.
+Voxels adopt_words(std::shared_ptr<std::uint64_t[]> words, const std::array<std::size_t, 3>& counts) noexcept;
+
+}  // namespace detail
 
 /// `surface` marks each cell that a triangle intersects, so both cells where a face lies on their wall. `solid` also
 /// marks the cells inside a closed mesh. The others take any mesh: `winding` also marks the cells whose centre is
@@ -48,11 +52,8 @@ public:
     [[nodiscard]] bool operator==(const Voxels& other) const noexcept;
 
 private:
-    friend detail::VoxelCalls<float>;
-    friend detail::VoxelCalls<double>;
-
-    BOXEN_INLINE Voxels(std::shared_ptr<std::uint64_t[]> bits, const std::array<std::size_t, 3>& cells) noexcept
-        : counts_(cells), words_(std::move(bits)) {}
+    friend Voxels detail::adopt_words(std::shared_ptr<std::uint64_t[]> words,
+                                      const std::array<std::size_t, 3>& counts) noexcept;
 
     std::array<std::size_t, 3> counts_{};
     std::shared_ptr<std::uint64_t[]> words_;  // shared by copies until one is changed
@@ -60,15 +61,17 @@ private:
 
 /// Marks the cells of the grid that the mesh fills. Exact. Throws std::invalid_argument for a solid fill of a mesh that
 /// is not closed.
-[[nodiscard]] Voxels voxelize(const Meshf& mesh, const Gridf& grid, Fill fill = Fill::surface, unsigned threads = 1);
-[[nodiscard]] Voxels voxelize(const Meshd& mesh, const Gridd& grid, Fill fill = Fill::surface, unsigned threads = 1);
+[[nodiscard]] Voxels voxelize(const Meshf& mesh, const Gridf& grid, Fill fill = Fill::surface,
+                              const Execution& execution = {});
+[[nodiscard]] Voxels voxelize(const Meshd& mesh, const Gridd& grid, Fill fill = Fill::surface,
+                              const Execution& execution = {});
 
 namespace detail {
 
 using PointAt = FunctionRef<Vec3d(std::size_t)>;
 
-Voxels voxelize_points(std::size_t count, PointAt point_at, const Gridf& grid);
-Voxels voxelize_points(std::size_t count, PointAt point_at, const Gridd& grid);
+Voxels voxelize_points(std::size_t count, PointAt point_at, const Gridf& grid, const Execution& execution);
+Voxels voxelize_points(std::size_t count, PointAt point_at, const Gridd& grid, const Execution& execution);
 
 }  // namespace detail
 
@@ -76,10 +79,10 @@ inline namespace BOXEN_ABI {
 
 /// Marks for each point the one cell that Grid::locate gives, if any.
 template <Real T, detail::PointsWithin<double> Points>
-[[nodiscard]] Voxels voxelize(Points&& points, const Grid<T>& grid) {
+[[nodiscard]] Voxels voxelize(Points&& points, const Grid<T>& grid, const Execution& execution = {}) {
     const auto all = detail::gather_points<detail::RealOfRange<Points>>(points);
     return detail::voxelize_points(
-        all.size(), [&](std::size_t i) { return Vec3d::from(all[i]); }, grid);
+        all.size(), [&](std::size_t i) { return Vec3d::from(all[i]); }, grid, execution);
 }
 
 }  // namespace BOXEN_ABI

@@ -1,19 +1,10 @@
 #include "boxen/boxen.hpp"
-#include "boxen/detail/long_calls.hpp"
-#include "handle.hpp"
+#include "find_batch.hpp"
 #include "ray_batch.hpp"
 #include "row.hpp"
 
 namespace boxen::python {
 namespace {
-
-using detail::Touching;
-using detail::TreeCalls;
-
-/// The Python side passes a callable that returns a bool.
-auto kept_by(nb::handle keep) {
-    return [keep](Index index) { return keep(index).is(nb::handle(Py_True)); };
-}
 
 template <Real T, class Container>
 void bind_contents(nb::class_<Handle<Container>>& type) {
@@ -41,25 +32,13 @@ void bind_contents(nb::class_<Handle<Container>>& type) {
     type.def("follow", &Self::follow);
     type.def("shrunk", [](const Self& self) {
         return long_call(1, [&](const Execution& execution) {
-            return self.shrunk_by([&](Container& container) {
-                if constexpr (std::same_as<Container, BoxTree<T>>) {
-                    TreeCalls<T>::shrink_to_fit(container, execution);
-                } else {
-                    container.shrink_to_fit();
-                }
-            });
+            return self.shrunk_by([&](Container& container) { container.shrink_to_fit(execution); });
         });
     });
     type.def("refitted", [](const Self& self, const Array<const T>& array) {
         const auto boxes = items_of<const Box<T>>(array);
         return long_call(1, [&](const Execution& execution) {
-            return self.changed_by([&](Container& container) {
-                if constexpr (std::same_as<Container, BoxTree<T>>) {
-                    TreeCalls<T>::refit(container, boxes, execution);
-                } else {
-                    container.refit(boxes);
-                }
-            });
+            return self.changed_by([&](Container& container) { container.refit(boxes, execution); });
         });
     });
 }
@@ -101,26 +80,11 @@ void bind_single_queries(nb::class_<Handle<Container>>& type) {
     });
 }
 
-template <Real T>
-nb::tuple find_each(const BoxTree<T>& tree, std::size_t count, detail::ShapeAt<T> shape_at, unsigned threads) {
-    const Lists<Index> found = long_call(
-        threads, [&](const Execution& execution) { return TreeCalls<T>::find_each(tree, count, shape_at, execution); });
-    return nb::make_tuple(index_array(found.items.size(), [&](std::size_t i) { return found.items[i]; }),
-                          index_array(found.offsets.size(), [&](std::size_t i) { return found.offsets[i]; }));
-}
-
-template <Real T>
-nb::object pairs(const BoxTree<T>& tree, const BoxTree<T>* other, bool interiors, unsigned threads) {
-    const Touching touching = interiors ? Touching::is_no_pair : Touching::counts;
-    return pair_array(long_call(
-        threads, [&](const Execution& execution) { return TreeCalls<T>::pairs(tree, other, touching, execution); }));
-}
-
 /// Fills rows of k neighbours, padded with inf and -1.
 template <Real T>
 void fill_nearest(const BoxTree<T>& tree, std::span<const Vec3<T>> points, std::size_t k, std::span<T> distances,
                   std::span<std::int64_t> indices, const Execution& execution) {
-    const Lists<Neighbor<T>> found = TreeCalls<T>::nearest_each(tree, points, k, execution);
+    const Lists<Neighbor<T>> found = tree.nearest_each(points, k, execution);
     std::size_t row = 0;
     std::size_t column = 0;
     for_each_index(distances.size(), execution, [&](std::size_t i) {
@@ -137,7 +101,7 @@ template <Real T>
 void bind_batches(nb::class_<Handle<BoxTree<T>>>& type) {
     using Self = const Handle<BoxTree<T>>&;
     using In = const Array<const T>&;
-    using Rays = RayBatches<T, BoxTree<T>, TreeCalls<T>, BoxHit<T>>;
+    using Rays = RayBatches<T, BoxTree<T>, BoxHit<T>>;
     type.def("first_hits", [](Self self, const RayArrays<T>& in, const HitArrays<T>& out, unsigned threads) {
         Rays::first_hits(*self, in, out, threads);
     });
@@ -146,26 +110,7 @@ void bind_batches(nb::class_<Handle<BoxTree<T>>>& type) {
     });
     type.def("all_hits_each", [](Self self, const RayArrays<T>& in, const Array<std::int64_t>& offsets, nb::handle make,
                                  unsigned threads) { Rays::all_hits_each(*self, in, offsets, make, threads); });
-    type.def("find_boxes", [](Self self, In boxes, unsigned threads) {
-        const auto all = items_of<const Box<T>>(boxes);
-        return find_each<T>(
-            *self, all.size(), [&](std::size_t i) { return all[i]; }, threads);
-    });
-    type.def("find_points", [](Self self, const Array<const double>& points, unsigned threads) {
-        const auto all = items_of<const Vec3d>(points);
-        return find_each<T>(
-            *self, all.size(), [&](std::size_t i) { return all[i]; }, threads);
-    });
-    type.def("find_spheres", [](Self self, std::size_t count, In center_array, In radius_array, unsigned threads) {
-        const Broadcast<Vec3<T>> centers(center_array, count);
-        const Broadcast<T> radii(radius_array, count);
-        return find_each<T>(
-            *self, count,
-            [&](std::size_t i) {
-                return Sphere<T>{centers[i], radii[i]};
-            },
-            threads);
-    });
+    bind_find_batches<T>(type);
     type.def("nearest", [](Self self, In array, std::size_t k, const Array<T>& distance_array,
                            const Array<std::int64_t>& neighbor_array, unsigned threads) {
         const auto points = items_of<const Vec3<T>>(array);
@@ -174,24 +119,24 @@ void bind_batches(nb::class_<Handle<BoxTree<T>>>& type) {
         run_long(threads,
                  [&](const Execution& execution) { fill_nearest(*self, points, k, distances, indices, execution); });
     });
-    type.def("pairs",
-             [](Self self, bool interiors, unsigned threads) { return pairs<T>(*self, nullptr, interiors, threads); });
+    type.def("pairs", [](Self self, bool interiors, unsigned threads) {
+        return pair_array(long_call(threads, [&](const Execution& execution) {
+            return interiors ? self->interior_pairs(execution) : self->pairs(execution);
+        }));
+    });
     type.def("pairs_with", [](Self self, Self other, bool interiors, unsigned threads) {
-        return pairs(*self, &*other, interiors, threads);
+        return pair_array(long_call(threads, [&](const Execution& execution) {
+            return interiors ? self->interior_pairs(*other, execution) : self->pairs(*other, execution);
+        }));
     });
 }
 
 template <Real T, class Container>
 auto bind_container(nb::module_& module, const char* name) {
     nb::class_<Handle<Container>> type(module, name);
-    type.def_static("build", [](const Array<const T>& array, [[maybe_unused]] unsigned threads) {
+    type.def_static("build", [](const Array<const T>& array, unsigned threads) {
         const auto boxes = items_of<const Box<T>>(array);
-        if constexpr (std::same_as<Container, BoxTree<T>>) {
-            return Handle(
-                long_call(threads, [&](const Execution& execution) { return TreeCalls<T>::build(boxes, execution); }));
-        } else {
-            return Handle(without_gil([&] { return Container(boxes); }));
-        }
+        return Handle(long_call(threads, [&](const Execution& execution) { return Container(boxes, execution); }));
     });
     bind_contents<T>(type);
     bind_single_queries<T>(type);

@@ -52,9 +52,7 @@ private:
 void run_long(unsigned threads, detail::FunctionRef<void(const Execution&)> work) {
     try {
         ReleasedGil released;
-        const auto check = [&] { released.check_signals(); };
-        const detail::FunctionRef<void()> poll = check;
-        work({threads, &poll});
+        work({threads, [&](double /*done*/) { released.check_signals(); }});
     } catch (const SignalRaised&) {
         throw nanobind::python_error();
     }

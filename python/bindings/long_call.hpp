@@ -3,11 +3,10 @@
 #include <optional>
 #include <type_traits>
 
-#include "boxen/detail/execution.hpp"
+#include "boxen/detail/function_ref.hpp"
+#include "boxen/execution.hpp"
 
 namespace boxen::python {
-
-using detail::Execution;
 
 /// Runs work that touches no Python object, with the GIL released. The Execution's poll gives signal handlers their
 /// turn, and one that raises, as that of Ctrl-C does, ends the work.
@@ -30,10 +29,10 @@ auto without_gil(const Work& work) {
 /// Calls f(i) for each i below `count`, with a poll now and then.
 template <class F>
 void for_each_index(std::size_t count, const Execution& execution, const F& f) {
-    constexpr std::size_t stretch = 1 << 16;
-    for (std::size_t first = 0; first < count; first += stretch) {
-        (*execution.poll)();
-        for (std::size_t i = first; i < count && i < first + stretch; ++i) f(i);
+    constexpr std::size_t chunk = 1 << 16;
+    for (std::size_t first = 0; first < count; first += chunk) {
+        execution.poll(0);
+        for (std::size_t i = first; i < count && i < first + chunk; ++i) f(i);
     }
 }
 

@@ -6,21 +6,19 @@ namespace {
 template <Real T>
 void bind_mesh_pairs(nb::class_<Mesh<T>>& type) {
     using Self = const Mesh<T>&;
-    using Calls = detail::PairCalls<T>;
     type.def("intersects", [](Self a, Self b) {
-        return long_call(1, [&](const Execution& execution) { return Calls::intersects(a, b, execution); });
+        return long_call(1, [&](const Execution& execution) { return a.intersects(b, execution); });
     });
     type.def("pairs", [](Self a, Self b, unsigned threads) {
-        return pair_array(
-            long_call(threads, [&](const Execution& execution) { return Calls::pairs(a, &b, execution); }));
+        return pair_array(long_call(threads, [&](const Execution& execution) { return a.pairs(b, execution); }));
     });
     type.def("self_intersections", [](Self mesh, unsigned threads) {
         return pair_array(
-            long_call(threads, [&](const Execution& execution) { return Calls::pairs(mesh, nullptr, execution); }));
+            long_call(threads, [&](const Execution& execution) { return mesh.self_intersections(execution); }));
     });
     type.def("closest_points", [](Self a, Self b, double max_distance) {
         return Row::of(long_call(1, [&](const Execution& execution) {
-            return Calls::closest_points(a, b, static_cast<T>(max_distance), execution);
+            return a.closest_points(b, static_cast<T>(max_distance), execution);
         }));
     });
 }
@@ -28,17 +26,14 @@ void bind_mesh_pairs(nb::class_<Mesh<T>>& type) {
 template <Real T>
 void bind_flaws(nb::class_<Mesh<T>>& type) {
     using Self = const Mesh<T>&;
-    using Calls = detail::MeshCalls<T>;
     type.def("is_closed", [](Self mesh) {
-        return long_call(1, [&](const Execution& execution) { return Calls::is_closed(mesh, execution); });
+        return long_call(1, [&](const Execution& execution) { return mesh.is_closed(execution); });
     });
     type.def("boundary_edges", [](Self mesh) {
-        return to_array<T>(
-            long_call(1, [&](const Execution& execution) { return Calls::boundary_edges(mesh, execution); }));
+        return to_array<T>(long_call(1, [&](const Execution& execution) { return mesh.boundary_edges(execution); }));
     });
     type.def("misoriented_edges", [](Self mesh) {
-        return to_array<T>(
-            long_call(1, [&](const Execution& execution) { return Calls::misoriented_edges(mesh, execution); }));
+        return to_array<T>(long_call(1, [&](const Execution& execution) { return mesh.misoriented_edges(execution); }));
     });
     type.def("degenerate_triangles",
              [](Self mesh) { return to_array<Index>(without_gil([&] { return mesh.degenerate_triangles(); })); });
@@ -50,23 +45,22 @@ template <Real T>
 void bind_points(nb::class_<Mesh<T>>& type) {
     using Self = const Mesh<T>&;
     using Points = const Array<const T>&;
-    using Calls = detail::PointCalls<T>;
-    type.def("nearest", &write_nearest<T, Calls, MeshPoint<T>, Mesh<T>>);
+    type.def("nearest", &write_nearest<T, MeshPoint<T>, Mesh<T>>);
     type.def("contains", [](Self mesh, Points points, const Array<bool>& out, unsigned threads, int rule) {
         run_long(threads, [&](const Execution& execution) {
-            Calls::contains_each(mesh, items_of<const Vec3<T>>(points), items_of<bool>(out), static_cast<Inside>(rule),
-                                 execution);
+            mesh.contains_each(items_of<const Vec3<T>>(points), items_of<bool>(out), static_cast<Inside>(rule),
+                               execution);
         });
     });
     type.def("signed_distances", [](Self mesh, Points points, const Array<T>& out, unsigned threads, int rule) {
         run_long(threads, [&](const Execution& execution) {
-            Calls::signed_distances(mesh, items_of<const Vec3<T>>(points), items_of<T>(out), static_cast<Inside>(rule),
-                                    execution);
+            mesh.signed_distances(items_of<const Vec3<T>>(points), items_of<T>(out), static_cast<Inside>(rule),
+                                  execution);
         });
     });
     type.def("winding_numbers", [](Self mesh, Points points, const Array<double>& out, unsigned threads) {
         run_long(threads, [&](const Execution& execution) {
-            Calls::winding_numbers(mesh, items_of<const Vec3<T>>(points), items_of<double>(out), execution);
+            mesh.winding_numbers(items_of<const Vec3<T>>(points), items_of<double>(out), execution);
         });
     });
 }
@@ -74,16 +68,15 @@ void bind_points(nb::class_<Mesh<T>>& type) {
 template <Real T>
 void bind_mesh(const nb::module_& module) {
     using Self = const Mesh<T>&;
-    using Calls = detail::MeshCalls<T>;
     nb::class_<Mesh<T>> type(module, "Mesh");
     type.def_static("build", [](const Array<const T>& vertices, const Array<const Index>& faces, unsigned threads) {
         return long_call(threads, [&](const Execution& execution) {
-            return Calls::build(items_of<const Vec3<T>>(vertices), items_of<const std::byte>(faces), execution);
+            return Mesh<T>(items_of<const Vec3<T>>(vertices), items_of<const Index>(faces), execution);
         });
     });
     type.def("refitted", [](Self mesh, const Array<const T>& vertices, unsigned threads) {
         return long_call(threads, [&](const Execution& execution) {
-            return Calls::refitted(mesh, items_of<const Vec3<T>>(vertices), execution);
+            return mesh.refitted(items_of<const Vec3<T>>(vertices), execution);
         });
     });
     type.def("memory_bytes", [](Self mesh) { return mesh.memory_bytes(); });
@@ -91,8 +84,8 @@ void bind_mesh(const nb::module_& module) {
     type.def("ray_from", [](Self mesh, std::size_t index, Vec3<T> point, Vec3<T> direction) {
         return Row::of(mesh.ray_from(index, point, direction));
     });
-    bind_surface_rays<T, Calls, MeshHit<T>>(type);
-    bind_surface_shapes<T, Calls>(type);
+    bind_surface_rays<T, MeshHit<T>>(type);
+    bind_surface_shapes<T>(type);
     bind_flaws(type);
     bind_mesh_pairs(type);
     bind_points(type);

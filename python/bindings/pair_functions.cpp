@@ -1,7 +1,7 @@
 // The functions of two shapes, for one pair and for arrays that broadcast.
 
 #include "arrays.hpp"
-#include "boxen/detail/long_calls.hpp"
+#include "boxen/boxen.hpp"
 #include "long_call.hpp"
 #include "row.hpp"
 
@@ -82,10 +82,10 @@ nb::object of_one_pair(const AnyShape& first, const AnyShape& second) {
 using Strided = std::pair<Array<const double>, std::vector<std::size_t>>;
 using Lengths = std::vector<std::size_t>;
 
-/// Calls row(first in a, first in b, first result, length) for stretches along the last axis, with a poll now and then.
+/// Calls row(first in a, first in b, first result, length) for chunks along the last axis, with a poll now and then.
 void for_each_row(const Lengths& lengths, const Strided& a, const Strided& b, std::size_t count,
                   detail::FunctionRef<void(std::size_t, std::size_t, std::size_t, std::size_t)> row) {
-    constexpr std::size_t stretch = 4096;
+    constexpr std::size_t chunk = 4096;
     run_long(1, [&](const Execution& execution) {
         for (std::size_t done = 0; done < count;) {
             std::size_t in_a = 0, in_b = 0;
@@ -93,9 +93,9 @@ void for_each_row(const Lengths& lengths, const Strided& a, const Strided& b, st
                 in_a += rest % lengths[axis] * a.second[axis];
                 in_b += rest % lengths[axis] * b.second[axis];
             }
-            const std::size_t length = std::min(stretch, lengths.back() - done % lengths.back());
+            const std::size_t length = std::min(chunk, lengths.back() - done % lengths.back());
             row(in_a, in_b, done, length);
-            if ((done + length) / stretch != done / stretch) (*execution.poll)();
+            if ((done + length) / chunk != done / chunk) execution.poll(0);
             done += length;
         }
     });
@@ -150,8 +150,7 @@ void bind_pair_functions(nb::module_& module) {
     bind_both<Iou>(module, "iou");
     module.def("iou_matrix", [](const Array<const double>& a, const Array<const double>& b, const Array<double>& out) {
         run_long(1, [&](const Execution& execution) {
-            detail::IouCalls<double>::matrix(items_of<const Boxd>(a), items_of<const Boxd>(b), items_of<double>(out),
-                                             execution);
+            iou_matrix(items_of<const Boxd>(a), items_of<const Boxd>(b), items_of<double>(out), execution);
         });
     });
     module.def("transformed_each", &of_each_pair<Transformed>);

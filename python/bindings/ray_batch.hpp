@@ -8,7 +8,7 @@
 #include <tuple>
 
 #include "arrays.hpp"
-#include "boxen/detail/long_calls.hpp"
+#include "boxen/boxen.hpp"
 #include "long_call.hpp"
 
 namespace boxen::python {
@@ -130,8 +130,7 @@ private:
     std::span<T> v_;
 };
 
-/// Calls is TreeCalls, MeshCalls or SceneCalls, and Hit what they report.
-template <Real T, class Target, class Calls, class Hit>
+template <Real T, class Target, class Hit>
 struct RayBatches {
     static void first_hits(const Target& target, const RayArrays<T>& in, const HitArrays<T>& out, unsigned threads) {
         const RayColumns<T> rays(in);
@@ -139,7 +138,7 @@ struct RayBatches {
         run_long(threads, [&](const Execution& execution) {
             std::vector<std::optional<Hit>> hits(rays.block_length(execution));
             rays.in_blocks(target, execution, [&, columns](std::size_t first, std::span<const Ray<T>> block) {
-                Calls::first_hits(target, block, std::span(hits).first(block.size()), execution);
+                target.first_hits(block, std::span(hits).first(block.size()), execution);
                 const std::optional<Hit>* const found = hits.data();
                 for (std::size_t i = 0; i < block.size(); ++i) columns.set(first + i, found[i] ? &*found[i] : nullptr);
             });
@@ -151,22 +150,21 @@ struct RayBatches {
         const std::span<bool> hits = items_of<bool>(out, rays.size());
         run_long(threads, [&](const Execution& execution) {
             rays.in_blocks(target, execution, [&](std::size_t first, std::span<const Ray<T>> block) {
-                Calls::any_hits(target, block, hits.subspan(first, block.size()), execution);
+                target.any_hits(block, hits.subspan(first, block.size()), execution);
             });
         });
     }
 
-    /// Fills the offsets, and then the HitArrays that make_arrays(count) gives. `options` follow the rays in the call.
-    template <class... Options>
+    /// Fills the offsets, and then the HitArrays that make_arrays(count) gives. `once` asks for crossings.
     static void all_hits_each(const Target& target, const RayArrays<T>& in, const Array<std::int64_t>& offset_array,
-                              nb::handle make_arrays, unsigned threads, Options... options) {
+                              nb::handle make_arrays, unsigned threads, bool once = false) {
         const RayColumns<T> rays(in);
         const auto offsets = items_of<std::int64_t>(offset_array, rays.size() + 1);
         std::vector<std::vector<Hit>> blocks;
         offsets[0] = 0;
         run_long(threads, [&](const Execution& execution) {
             rays.in_blocks(target, execution, [&](std::size_t first, std::span<const Ray<T>> block) {
-                Lists<Hit> lists = Calls::all_hits_each(target, block, options..., execution);
+                Lists<Hit> lists = hits_of(target, block, once, execution);
                 for (std::size_t i = 1; i <= block.size(); ++i)
                     offsets[first + i] = offsets[first] + static_cast<std::int64_t>(lists.offsets[i]);
                 blocks.push_back(std::move(lists.items));
@@ -184,6 +182,15 @@ struct RayBatches {
                 first += hits.size();
             }
         });
+    }
+
+private:
+    static Lists<Hit> hits_of(const Target& target, std::span<const Ray<T>> rays, [[maybe_unused]] bool once,
+                              const Execution& execution) {
+        if constexpr (requires { target.crossings_each(rays); }) {
+            if (once) return target.crossings_each(rays, execution);
+        }
+        return target.all_hits_each(rays, execution);
     }
 };
 

@@ -49,6 +49,7 @@ private:
 
     void add_members(const Intervald& interval) { add_all(interval.t_enter, interval.t_exit); }
     void add_members(const Hitd& hit) { add_all(hit.t, hit.point, hit.normal); }
+    void add_members(const TriangleHitd& hit) { add_all(hit.t, hit.u, hit.v, hit.point, hit.normal); }
     void add_members(const Contactd& contact) { add_all(contact.t, contact.normal, contact.box); }
 
     template <IsShape Shape>

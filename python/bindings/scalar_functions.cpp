@@ -76,6 +76,8 @@ void bind_tests(nb::module_& m) {
     m.def("oriented_entrance",
           [](OrientedBoxd box, const AnyShape& any) { return Row::of(entrance(box, any.line())); });
     m.def("surface_hit", [](Boxd box, const AnyShape& any) { return Row::of(surface_hit(box, any.line())); });
+    m.def("triangle_hit",
+          [](Triangled triangle, const AnyShape& any) { return Row::of(surface_hit(triangle, any.line())); });
     m.def("sweep", [](Boxd moving, Vec3d displacement, Boxd obstacle) {
         return Row::of(sweep(moving, displacement, obstacle));
     });

@@ -87,34 +87,31 @@ void bind_instances(nb::class_<Handle<Scene<T>>>& type) {
 template <Real T>
 void bind_instance_pairs(nb::class_<Handle<Scene<T>>>& type) {
     using Self = const Handle<Scene<T>>&;
-    using Calls = detail::SceneCalls<T>;
     type.def("intersects", [](Self self, std::size_t a, std::size_t b) {
-        return long_call(1, [&](const Execution& execution) { return Calls::intersects(*self, a, b, execution); });
+        return long_call(1, [&](const Execution& execution) { return self->intersects(a, b, execution); });
     });
     type.def("pairs", [](Self self, std::size_t a, std::size_t b, unsigned threads) {
-        return pair_array(
-            long_call(threads, [&](const Execution& execution) { return Calls::pairs(*self, a, b, execution); }));
+        return pair_array(long_call(threads, [&](const Execution& execution) { return self->pairs(a, b, execution); }));
     });
     type.def("closest_points", [](Self self, std::size_t a, std::size_t b, double max_distance) {
         return Row::of(long_call(1, [&](const Execution& execution) {
-            return Calls::closest_points(*self, a, b, static_cast<T>(max_distance), execution);
+            return self->closest_points(a, b, static_cast<T>(max_distance), execution);
         }));
     });
     type.def("clashes", [](Self self, double clearance, unsigned threads) {
         return to_array<double>(long_call(threads, [&](const Execution& execution) {
-            return Row::of(Calls::clashes(*self, static_cast<T>(clearance), execution));
+            return Row::of(self->clashes(static_cast<T>(clearance), execution));
         }));
     });
 }
 
 template <Real T>
 void bind_scene(const nb::module_& module) {
-    using Calls = detail::SceneCalls<T>;
     nb::class_<Handle<Scene<T>>> type(module, "Scene");
     bind_instances(type);
-    bind_surface_rays<T, Calls, SceneHit<T>>(type);
-    bind_surface_shapes<T, Calls>(type);
-    type.def("nearest", &write_nearest<T, Calls, ScenePoint<T>, Handle<Scene<T>>>);
+    bind_surface_rays<T, SceneHit<T>>(type);
+    bind_surface_shapes<T>(type);
+    type.def("nearest", &write_nearest<T, ScenePoint<T>, Handle<Scene<T>>>);
     bind_instance_pairs(type);
     bind_changes<T>(module);
 }

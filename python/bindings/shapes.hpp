@@ -7,7 +7,7 @@
 #include <variant>
 
 #include "bindings.hpp"
-#include "boxen/containers/query.hpp"
+#include "boxen/detail/query.hpp"
 
 namespace boxen::python {
 

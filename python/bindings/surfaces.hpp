@@ -2,7 +2,7 @@
 
 // The verbs that a Mesh and a Scene share.
 
-#include "handle.hpp"
+#include "find_batch.hpp"
 #include "ray_batch.hpp"
 #include "row.hpp"
 
@@ -13,75 +13,79 @@ inline auto hits_kept_by(nb::handle keep) {
     return [keep](const auto& hit) { return keep(Row::of(hit)).is(nb::handle(Py_True)); };
 }
 
-template <Real T>
-const Mesh<T>& surface_of(const Mesh<T>& mesh) {
-    return mesh;
-}
-
-template <Real T>
-const Scene<T>& surface_of(const Handle<Scene<T>>& scene) {
-    return *scene;
-}
-
-template <Real T, class Calls, class Hit, class Held>
+template <Real T, class Hit, class Held>
 void bind_surface_rays(nb::class_<Held>& type) {
     using Self = const Held&;
     using In = const RayArrays<T>&;
-    using Rays = RayBatches<T, std::remove_cvref_t<decltype(surface_of(std::declval<Self>()))>, Calls, Hit>;
+    using Rays = RayBatches<T, std::remove_cvref_t<decltype(target_of(std::declval<Self>()))>, Hit>;
     type.def("first_hit",
-             [](Self self, const AnyShape& line) { return Row::of(surface_of(self).first_hit(line.line<T>())); });
+             [](Self self, const AnyShape& line) { return Row::of(target_of(self).first_hit(line.line<T>())); });
     type.def("first_kept_hit", [](Self self, const AnyShape& line, nb::handle keep) {
-        return Row::of(surface_of(self).first_hit(line.line<T>(), hits_kept_by(keep)));
+        return Row::of(target_of(self).first_hit(line.line<T>(), hits_kept_by(keep)));
     });
-    type.def("any", [](Self self, const AnyShape& line) { return surface_of(self).any(line.line<T>()); });
+    type.def("any", [](Self self, const AnyShape& line) { return target_of(self).any(line.line<T>()); });
     type.def("any_kept", [](Self self, const AnyShape& line, nb::handle keep) {
-        return surface_of(self).any(line.line<T>(), hits_kept_by(keep));
+        return target_of(self).any(line.line<T>(), hits_kept_by(keep));
     });
     type.def("all_hits",
-             [](Self self, const AnyShape& line) { return Row::of(surface_of(self).all_hits(line.line<T>())); });
+             [](Self self, const AnyShape& line) { return Row::of(target_of(self).all_hits(line.line<T>())); });
     type.def("crossings",
-             [](Self self, const AnyShape& line) { return Row::of(surface_of(self).crossings(line.line<T>())); });
+             [](Self self, const AnyShape& line) { return Row::of(target_of(self).crossings(line.line<T>())); });
     type.def("first_hits", [](Self self, In in, const HitArrays<T>& out, unsigned threads) {
-        Rays::first_hits(surface_of(self), in, out, threads);
+        Rays::first_hits(target_of(self), in, out, threads);
     });
     type.def("any_hits", [](Self self, In in, const Array<bool>& out, unsigned threads) {
-        Rays::any_hits(surface_of(self), in, out, threads);
+        Rays::any_hits(target_of(self), in, out, threads);
     });
     type.def("all_hits_each",
              [](Self self, In in, const Array<std::int64_t>& offsets, nb::handle make, unsigned threads, bool once) {
-                 Rays::all_hits_each(surface_of(self), in, offsets, make, threads,
-                                     once ? detail::Listed::crossings : detail::Listed::all_hits);
+                 Rays::all_hits_each(target_of(self), in, offsets, make, threads, once);
              });
 }
 
-template <Real T, class Calls, class Held>
+/// Runs work(is_kept, execution). Where `keep` is None, all are kept, and the GIL is released.
+template <class Work>
+void run_kept(nb::handle keep, const Work& work) {
+    if (!keep.is_none()) return work(kept_by(keep), Execution());
+    run_long(1, [&](const Execution& execution) { work([](Index /*item*/) { return true; }, execution); });
+}
+
+template <Real T, class Held>
 void bind_surface_shapes(nb::class_<Held>& type) {
     using Self = const Held&;
     type.def("find", [](Self self, const AnyShape& shape) {
-        std::vector<Index> found;
-        run_long(
-            1, [&](const Execution& execution) { Calls::find(surface_of(self), shape.query<T>(), found, execution); });
-        return to_array<Index>(std::move(found));
+        return to_array<Index>(long_call(
+            1, [&](const Execution& execution) { return target_of(self).find(shape.query<T>(), execution); }));
     });
-    type.def("meets", [](Self self, const AnyShape& shape) {
-        bool is_found = false;
-        const auto stop = [&](std::span<const Index> /*indices*/) { return !(is_found = true); };
-        run_long(
-            1, [&](const Execution& execution) { Calls::visit(surface_of(self), shape.query<T>(), stop, execution); });
-        return is_found;
-    });
-    type.def("sweep", [](Self self, Capsule<T> capsule, Vec3<T> displacement) {
-        return Row::of(long_call(1, [&](const Execution& execution) {
-            return Calls::sweep(surface_of(self), capsule, displacement, execution);
-        }));
-    });
+    type.def(
+        "meets",
+        [](Self self, const AnyShape& shape, nb::handle keep) {
+            bool is_found = false;
+            run_kept(keep, [&](const auto& is_kept, const Execution& execution) {
+                target_of(self).for_each(
+                    shape.query<T>(), [&](Index item) { return !(is_found = is_kept(item)); }, execution);
+            });
+            return is_found;
+        },
+        nb::arg(), nb::arg().none());
+    type.def(
+        "sweep",
+        [](Self self, Capsule<T> capsule, Vec3<T> displacement, nb::handle keep) {
+            Numbers row;
+            run_kept(keep, [&](const auto& is_kept, const Execution& execution) {
+                row = Row::of(target_of(self).sweep(capsule, displacement, is_kept, execution));
+            });
+            return row;
+        },
+        nb::arg(), nb::arg(), nb::arg().none());
+    bind_find_batches<T>(type);
 }
 
-/// `numbers` take the index, and for a scene the instance; `columns` the distance, u, v and point.
-template <Real T, class Calls, class Point, class Held>
+/// `numbers` take the index, and for a scene the instance; `columns` the distance, u, v and point. A `keep` may follow.
+template <Real T, class Point, class Held>
 void write_nearest(const Held& self, const Array<const T>& point_array, double max_distance,
                    const std::vector<Array<std::int64_t>>& numbers, const std::array<Array<T>, 4>& columns,
-                   unsigned threads) {
+                   unsigned threads, const nb::args& keep) {
     constexpr std::size_t most_at_once = std::size_t{1} << 19;
     const auto points = items_of<const Vec3<T>>(point_array);
     const auto index = items_of<std::int64_t>(numbers.at(0), points.size());
@@ -90,23 +94,29 @@ void write_nearest(const Held& self, const Array<const T>& point_array, double m
     const auto u = items_of<T>(columns[1], points.size());
     const auto v = items_of<T>(columns[2], points.size());
     const auto point = items_of<Vec3<T>>(columns[3], points.size());
+    const auto write = [&](std::size_t i, const std::optional<Point>& found) {
+        constexpr T nan = std::numeric_limits<T>::quiet_NaN();
+        const Point one = found.value_or(
+            Point{.distance = std::numeric_limits<T>::infinity(), .u = nan, .v = nan, .point = {nan, nan, nan}});
+        index[i] = found ? std::int64_t{one.index} : -1;
+        if constexpr (OnInstance<Point>) instance[i] = found ? std::int64_t{one.instance} : -1;
+        distance[i] = one.distance;
+        u[i] = one.u;
+        v[i] = one.v;
+        point[i] = one.point;
+    };
+    if (keep.size() > 0) {
+        for (std::size_t i = 0; i < points.size(); ++i)
+            write(i, target_of(self).nearest(points[i], static_cast<T>(max_distance), kept_by(keep[0])));
+        return;
+    }
     run_long(threads, [&](const Execution& execution) {
-        const T nan = detail::not_a_number<T>();
-        const Point none{.distance = detail::endless<T>(), .u = nan, .v = nan, .point = {nan, nan, nan}};
         std::vector<std::optional<Point>> found;
         for (std::size_t first = 0; first < points.size(); first += most_at_once) {
             found.resize(std::min(most_at_once, points.size() - first));
-            Calls::nearest_each(surface_of(self), points.subspan(first, found.size()), found,
-                                static_cast<T>(max_distance), execution);
-            for (std::size_t i = 0; i < found.size(); ++i) {
-                const Point one = found[i].value_or(none);
-                index[first + i] = found[i] ? std::int64_t{one.index} : -1;
-                if constexpr (OnInstance<Point>) instance[first + i] = found[i] ? std::int64_t{one.instance} : -1;
-                distance[first + i] = one.distance;
-                u[first + i] = one.u;
-                v[first + i] = one.v;
-                point[first + i] = one.point;
-            }
+            target_of(self).nearest_each(points.subspan(first, found.size()), found, static_cast<T>(max_distance),
+                                         execution);
+            for (std::size_t i = 0; i < found.size(); ++i) write(first + i, found[i]);
         }
     });
 }

@@ -1,5 +1,5 @@
 #include "arrays.hpp"
-#include "boxen/detail/long_calls.hpp"
+#include "boxen/boxen.hpp"
 #include "long_call.hpp"
 #include "row.hpp"
 #include "shapes.hpp"
@@ -64,21 +64,18 @@ void fill_cells(const Array<bool>& array, const Counts& counts, unsigned threads
 
 template <Real T>
 void bind_voxels_in(nb::module_ module) {
-    using Calls = detail::VoxelCalls<T>;
     bind_grid<T>(module);
     module.def("voxelize", [](const Mesh<T>& mesh, Box<T> box, const Counts& n, int fill, const Array<bool>& cells,
                               unsigned threads) {
         fill_cells(cells, n, threads, [&](const Execution& execution) {
-            return Calls::voxelize(mesh, {box, n}, static_cast<Fill>(fill), execution);
+            return voxelize(mesh, Grid<T>(box, n), static_cast<Fill>(fill), execution);
         });
     });
     module.def("voxelize_points", [](const Array<const double>& array, Box<T> box, const Counts& n,
                                      const Array<bool>& cells, unsigned threads) {
         const auto points = items_of<const Vec3d>(array);
-        const auto point_at = [&](std::size_t i) { return points[i]; };
-        fill_cells(cells, n, threads, [&](const Execution& execution) {
-            return Calls::voxelize(points.size(), point_at, {box, n}, execution);
-        });
+        fill_cells(cells, n, threads,
+                   [&](const Execution& execution) { return voxelize(points, Grid<T>(box, n), execution); });
     });
 }
 

@@ -36,6 +36,8 @@ def samples():
         *(tree.first_hit(ray), tree.first_hit_with(ray, lambda *_: 1.5), tree.sweep(*moving), mesh.first_hit(ray)),
         *(target.first_hits(ray.origin, [ray.direction, -ray.direction]) for target in (tree, mesh)),
         *(boxen.Grid(box, (1, 2, 3), dtype="float32"), boxen.voxelize(mesh, resolution=8)),
+        *(boxen.surface_hit(mesh.triangle(0), ray), tree.find_points(box.max), tree.nearest(box.max, 2)),
+        mesh.all_hits_each(ray.origin, ray.direction),
         *(boxen.Side.crossing, boxen.Containment.inside, boxen.Depth.zero_to_one),
     ]
     return {type(sample).__name__: sample for sample in objects}

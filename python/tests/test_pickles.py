@@ -25,11 +25,13 @@ def contents(thing):
     if isinstance(thing, boxen.Scene):
         slots = [None if thing.is_removed(i) else (contents(thing.mesh(i)), thing.matrix(i)) for i in range(len(thing))]
         return thing.dtype, slots, thing.bounds()
+    if isinstance(thing, boxen.Found | boxen.HitLists | boxen.Neighbors):
+        return type(thing), [part.tolist() if isinstance(part, np.ndarray) else part for part in thing]
     return type(thing), thing
 
 
 def test_every_class_has_a_sample_and_a_fixture():
-    classes = {name for name in boxen.__all__ if inspect.isclass(getattr(boxen, name))}
+    classes = {name for name in boxen.__all__ if inspect.isclass(getattr(boxen, name))} - {"DtypeError"}
     assert classes == set(SAMPLES) == {path.stem for path in FIXTURES.glob(f"version-{_pickling.FORMAT_VERSION}/*")}
 
 

@@ -1,32 +1,29 @@
 #pragma once
 
-// Many queries in one call. One thread takes them all as one piece; several take a piece at a time.
+// Many queries in one call. One thread takes them all as one piece, unless it has progress to tell.
 
 #include <algorithm>
 #include <utility>
 
 #include "base/errors.hpp"
 #include "base/meter.hpp"
-#include "boxen/results.hpp"
+#include "boxen/lists.hpp"
 
 namespace boxen::detail {
 
 /// No more than this many queries are not worth a second thread.
 inline constexpr std::size_t least_piece = 256;
 
-inline Execution for_batch_of(std::size_t count, Execution execution) noexcept {
-    if (count <= least_piece) execution.threads = 1;
-    return execution;
-}
-
 /// Runs job(meter) as a batch of one.
 template <class MeteredJob>
 void run_alone(const Execution& execution, const MeteredJob& job) {
-    Executor::run(for_batch_of(1, execution), [&](Executor executor) { run_metered(executor, job); });
+    Executor::run(
+        execution, [&](Executor executor) { run_metered(executor, job); }, true);
 }
 
 inline std::size_t piece_length(std::size_t count, Executor executor) noexcept {
-    return least_piece * (1 + (executor.is_alone() ? count : std::min<std::size_t>(count / 64, 4096)) / least_piece);
+    const std::size_t alone = executor.is_polled() ? std::max<std::size_t>(count / 128, 4096) : count;
+    return least_piece * (1 + (executor.is_alone() ? alone : std::min<std::size_t>(count / 64, 4096)) / least_piece);
 }
 
 /// Calls answer(queries, results, meter) for each piece of both.
@@ -35,13 +32,19 @@ void answer_each(const char* call, Queries queries, std::span<Result> results, c
                  const Answer& answer) {
     const std::size_t count = queries.size();
     require_length(call, count, "places for its results", results.size());
-    Executor::run(for_batch_of(count, execution), [&](Executor executor) {
-        executor.for_pieces(count, piece_length(count, executor), [&](std::size_t begin, std::size_t end) {
-            run_metered(executor, [&](Meter& meter) {
-                answer(queries.subspan(begin, end - begin), results.subspan(begin, end - begin), meter);
-            });
-        });
-    });
+    Executor::run(
+        execution,
+        [&](Executor executor) {
+            executor.for_pieces(
+                count, piece_length(count, executor),
+                [&](std::size_t begin, std::size_t end) {
+                    run_metered(executor, [&](Meter& meter) {
+                        answer(queries.subspan(begin, end - begin), results.subspan(begin, end - begin), meter);
+                    });
+                },
+                1);
+        },
+        count <= least_piece);
 }
 
 /// Takes the lists of one piece in turn. It keeps them in blocks, so that no copy goes long without a checkpoint.
@@ -81,19 +84,36 @@ private:
 template <class Item, class Write>
 Lists<Item> list_each(std::size_t count, const Execution& execution, const Write& write) {
     Lists<Item> lists{{}, std::vector<std::size_t>(count + 1)};
-    Executor::run(for_batch_of(count, execution), [&](Executor executor) {
-        const std::size_t length = piece_length(count, executor);
-        std::vector<ListWriter<Item>> pieces(piece_count(count, length));
-        executor.for_pieces(count, length, [&](std::size_t begin, std::size_t end) {
-            ListWriter<Item> writer(&lists.offsets[begin + 1]);
-            run_metered(executor, [&](Meter& meter) { write(begin, end, writer, meter); });
-            pieces[begin / length] = std::move(writer);
-        });
-        for (std::size_t i = 0; i < count; ++i) lists.offsets[i + 1] += lists.offsets[i];
-        lists.items.reserve(lists.offsets.back());
-        for (ListWriter<Item>& piece : pieces) piece.move_to_end_of(lists.items, executor);
-    });
+    Executor::run(
+        execution,
+        [&](Executor executor) {
+            const std::size_t length = piece_length(count, executor);
+            std::vector<ListWriter<Item>> pieces(piece_count(count, length));
+            executor.for_pieces(
+                count, length,
+                [&](std::size_t begin, std::size_t end) {
+                    ListWriter<Item> writer(&lists.offsets[begin + 1]);
+                    run_metered(executor, [&](Meter& meter) { write(begin, end, writer, meter); });
+                    pieces[begin / length] = std::move(writer);
+                },
+                1);
+            for (std::size_t i = 0; i < count; ++i) lists.offsets[i + 1] += lists.offsets[i];
+            lists.items.reserve(lists.offsets.back());
+            for (ListWriter<Item>& piece : pieces) piece.move_to_end_of(lists.items, executor);
+        },
+        count <= least_piece);
     return lists;
+}
+
+/// The lists that append(i, items, meter) makes for each of `count` queries.
+template <class Item, class Append>
+Lists<Item> list_one_by_one(std::size_t count, const Execution& execution, const Append& append) {
+    return list_each<Item>(count, execution, [&](std::size_t begin, std::size_t end, auto& writer, Meter& meter) {
+        for (std::size_t i = begin; i < end; ++i) {
+            append(i, writer.items, meter);
+            writer.end_list();
+        }
+    });
 }
 
 }  // namespace boxen::detail

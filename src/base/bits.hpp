@@ -4,7 +4,7 @@
 #include <concepts>
 
 #include "base/assert.hpp"
-#include "boxen/detail/config.hpp"
+#include "boxen/exact/config.hpp"
 
 namespace boxen::detail {
 

@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "boxen/detail/fail.hpp"
+#include "boxen/exact/fail.hpp"
 
 namespace boxen::detail {
 

@@ -18,10 +18,11 @@ struct Executor::Call {
     std::thread::id caller = std::this_thread::get_id();
     std::atomic<bool> has_failed = false;
     std::exception_ptr failure = nullptr;
+    std::atomic<std::uint32_t> done = 0;  // in parts of the whole
 
-    [[nodiscard]] bool polls_here() const noexcept {
-        return execution.poll != nullptr && std::this_thread::get_id() == caller;
-    }
+    static constexpr double whole = 1 << 30;
+
+    [[nodiscard]] bool polls_here() const noexcept { return execution.poll && std::this_thread::get_id() == caller; }
 
     void run_part(Job part) noexcept {
         if (has_failed.load(std::memory_order_relaxed)) return;
@@ -37,9 +38,9 @@ struct Executor::Call {
     }
 };
 
-void Executor::run(const Execution& execution, FunctionRef<void(Executor)> job) {
+void Executor::run(const Execution& execution, FunctionRef<void(Executor)> job, bool is_small) {
     Call call{execution};
-    const unsigned cores = execution.threads == 1 ? 1 : core_count();
+    const unsigned cores = execution.threads == 1 || is_small ? 1 : core_count();
     if (cores == 1) return job(Executor(&call));
     Team team(execution.threads == 0 ? cores : std::min(execution.threads, cores));
     call.team = &team;
@@ -51,21 +52,31 @@ bool Executor::is_alone() const noexcept {
     return call_ == nullptr || call_->team == nullptr;
 }
 
+bool Executor::is_polled() const noexcept {
+    return call_ != nullptr && call_->execution.poll;
+}
+
 void Executor::checkpoint() const {
     if (call_ == nullptr) return;
     call_->stop_if_failed();
-    if (call_->polls_here()) (*call_->execution.poll)();
+    if (call_->polls_here()) call_->execution.poll(std::min(call_->done.load() / Call::whole, 1.0));
+}
+
+void Executor::advance(double share) const noexcept {
+    if (share > 0 && is_polled()) call_->done += static_cast<std::uint32_t>(share * Call::whole);
 }
 
 void Executor::both(Job first, Job second) const {
     for_pieces(2, 1, [&](std::size_t i, std::size_t /*end*/) { i == 0 ? first() : second(); });
 }
 
-void Executor::for_pieces(std::size_t count, std::size_t grain, RangeJob job) const {
+void Executor::for_pieces(std::size_t count, std::size_t grain, RangeJob job, double share) const {
     const std::size_t pieces = piece_count(count, grain);
     const auto run_piece = [&](std::size_t piece) {
         checkpoint();
-        job(piece * grain, std::min(count, (piece + 1) * grain));
+        const std::size_t begin = piece * grain, end = std::min(count, begin + grain);
+        job(begin, end);
+        advance(share * static_cast<double>(end - begin) / static_cast<double>(count));
     };
     if (is_alone() || pieces < 2) {
         for (std::size_t piece = 0; piece < pieces; ++piece) run_piece(piece);
@@ -79,9 +90,16 @@ void Executor::for_pieces(std::size_t count, std::size_t grain, RangeJob job) co
 }
 
 void Executor::record(const WalkCounts& counts) const noexcept {
-    if (call_ == nullptr || call_->execution.counts == nullptr) return;
-    std::atomic_ref(call_->execution.counts->nodes) += counts.nodes;
-    std::atomic_ref(call_->execution.counts->exact_tests) += counts.exact_tests;
+    if (call_ == nullptr || call_->execution.counts_ == nullptr) return;
+    std::atomic_ref(call_->execution.counts_->nodes) += counts.nodes;
+    std::atomic_ref(call_->execution.counts_->exact_tests) += counts.exact_tests;
+}
+
+Execution part_of(const Execution& whole, double from, double to) {
+    Execution part = whole;
+    if (whole.poll)
+        part.poll = [&whole, from, to](double done) { whole.poll(std::min(from + (to - from) * done, to)); };
+    return part;
 }
 
 }  // namespace boxen::detail

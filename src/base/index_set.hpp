@@ -5,7 +5,7 @@
 
 #include "base/bits.hpp"
 #include "base/buffer.hpp"
-#include "boxen/results.hpp"
+#include "boxen/lists.hpp"
 
 namespace boxen::detail {
 

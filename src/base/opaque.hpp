@@ -1,6 +1,6 @@
 #pragma once
 
-#include "boxen/detail/config.hpp"
+#include "boxen/exact/config.hpp"
 
 namespace boxen::detail {
 

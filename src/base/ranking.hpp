@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-#include "boxen/detail/floats.hpp"
+#include "boxen/exact/floats.hpp"
 
 namespace boxen::detail {
 

@@ -2,20 +2,20 @@
 
 #include <cstdint>
 
-#include "boxen/detail/config.hpp"
+#include "boxen/exact/config.hpp"
 
 namespace boxen::detail {
 
-/// An index in the k-th stretch, at a place that varies so that no lattice can alias with it.
-BOXEN_HOT std::size_t sampled_index(std::size_t k, std::size_t stretch) noexcept {
+/// An index in the k-th stride, at a place that varies so that no lattice can alias with it.
+BOXEN_HOT std::size_t sampled_index(std::size_t k, std::size_t stride) noexcept {
     const std::uint32_t jitter = static_cast<std::uint32_t>(k + 1) * 0x9E3779B9;
-    return k * stretch + static_cast<std::size_t>(std::uint64_t{jitter} * stretch >> 32);
+    return k * stride + static_cast<std::size_t>(std::uint64_t{jitter} * stride >> 32);
 }
 
-/// Visits one index from each whole stretch of [0, count).
+/// Visits one index from each whole stride of [0, count).
 template <class Visit>
-BOXEN_HOT void for_sampled_indices(std::size_t count, std::size_t stretch, const Visit& visit) {
-    for (std::size_t k = 0; (k + 1) * stretch <= count; ++k) visit(sampled_index(k, stretch));
+BOXEN_HOT void for_sampled_indices(std::size_t count, std::size_t stride, const Visit& visit) {
+    for (std::size_t k = 0; (k + 1) * stride <= count; ++k) visit(sampled_index(k, stride));
 }
 
 /// Mixes a number into a fraction in [0, 1).

@@ -12,11 +12,11 @@ template <Real T, class BoundsOfPacked>
 Box<T> bounds_of_view(const PointView<T>& points, const BoundsOfPacked& bounds_of_packed) {
     const std::size_t stride = points.stride();
     if (stride == sizeof(Vec3<T>)) return bounds_of_packed(points.data, points.count);
-    constexpr std::size_t stretch = 1024;
-    T packed[3 * stretch];
+    constexpr std::size_t chunk = 1024;
+    T packed[3 * chunk];
     Box<T> box;
-    for (std::size_t first = 0; first < points.count; first += stretch) {
-        const std::size_t count = std::min(stretch, points.count - first);
+    for (std::size_t first = 0; first < points.count; first += chunk) {
+        const std::size_t count = std::min(chunk, points.count - first);
         const char* const bytes = reinterpret_cast<const char*>(points.data) + first * stride;
         for (std::size_t i = 0; i < count; ++i) std::memcpy(packed + 3 * i, bytes + i * stride, sizeof(Vec3<T>));
         box.merge(bounds_of_packed(packed, count));

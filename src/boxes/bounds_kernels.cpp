@@ -10,7 +10,9 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "filters/filter-inl.hpp"
+#include "bvh/traverse/placed-inl.hpp"
+
+#include "boxes/filters/filter-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
@@ -53,19 +55,19 @@ HWY_INLINE PointView<T> tail_of(const T* packed, std::size_t count) {
 }
 
 // Three vectors in a row hold a whole number of points, so each lane always sees the same axis and nothing needs
-// shuffling. A sum shows whether a stretch held anything that is not finite; only then is it read again, with care.
+// shuffling. A sum shows whether a chunk held anything that is not finite; only then is it read again, with care.
 template <Real T>
 Box<T> of_points(const T* packed, std::size_t count) {
-    constexpr std::size_t stretch = 1024;
+    constexpr std::size_t chunk = 1024;
     const Tag<T> tag;
     const std::size_t lanes = hn::Lanes(tag);
     alignas(64) T lows[3 * block_width];
     alignas(64) T highs[3 * block_width];
-    std::fill_n(lows, 3 * block_width, endless<T>());
-    std::fill_n(highs, 3 * block_width, -endless<T>());
+    std::fill_n(lows, 3 * block_width, infinity<T>());
+    std::fill_n(highs, 3 * block_width, -infinity<T>());
     // Loads that straddle cache lines cost double.
     std::size_t head = 0;
-    while (count > stretch && head < lanes &&
+    while (count > chunk && head < lanes &&
            reinterpret_cast<std::uintptr_t>(packed + 3 * head) % (lanes * sizeof(T)) != 0)
         ++head;
     Box<T> box = bounds_of(PointView<T>{packed, head});
@@ -73,8 +75,8 @@ Box<T> of_points(const T* packed, std::size_t count) {
     count -= head;
     box.merge(bounds_of(tail_of(packed, count)));
     count -= count % lanes;
-    for (std::size_t first = 0; first < count; first += stretch) {
-        const std::size_t size = std::min(stretch, count - first);
+    for (std::size_t first = 0; first < count; first += chunk) {
+        const std::size_t size = std::min(chunk, count - first);
         auto low0 = hn::Load(tag, lows), low1 = hn::Load(tag, lows + lanes), low2 = hn::Load(tag, lows + 2 * lanes);
         auto high0 = hn::Load(tag, highs), high1 = hn::Load(tag, highs + lanes),
              high2 = hn::Load(tag, highs + 2 * lanes);
@@ -99,16 +101,11 @@ Box<T> of_points(const T* packed, std::size_t count) {
     return box;
 }
 
-// The steps are those of transformed(point, matrix), none fused, so the results have the same bits.
 template <Real T>
 Box<T> of_images(const T* packed, std::size_t count, const Mat4<T>& matrix) {
     const bool is_affine = matrix.is_affine();
     const auto transform = [&](auto& x, auto& y, auto& z) BOXEN_LANE_LAMBDA {
-        const auto row = [&](int i) BOXEN_LANE_LAMBDA {
-            const Tag<T> tag;
-            const auto xy = hn::Add(hn::Mul(hn::Set(tag, matrix(i, 0)), x), hn::Mul(hn::Set(tag, matrix(i, 1)), y));
-            return hn::Add(hn::Add(xy, hn::Mul(hn::Set(tag, matrix(i, 2)), z)), hn::Set(tag, matrix(i, 3)));
-        };
+        const auto row = [&](unsigned i) BOXEN_LANE_LAMBDA { return placed_coordinates(matrix, i, x, y, z); };
         const auto new_x = row(0), new_y = row(1), new_z = row(2);
         if (is_affine) {
             x = new_x, y = new_y, z = new_z;

@@ -3,9 +3,9 @@
 #include "base/errors.hpp"
 #include "base/once.hpp"
 #include "base/radix_sort.hpp"
-#include "boxes/array_store.hpp"
+#include "boxes/array/store.hpp"
 #include "boxes/sweep.hpp"
-#include "boxes/tree_store.hpp"
+#include "boxes/tree/store.hpp"
 
 namespace boxen::detail {
 
@@ -78,12 +78,7 @@ void BoxContainer<T, Store>::reserve(std::size_t count) {
 }
 
 template <Real T, class Store>
-void BoxContainer<T, Store>::shrink_to_fit() {
-    shrink({});
-}
-
-template <Real T, class Store>
-void BoxContainer<T, Store>::shrink(const Execution& execution) {
+void BoxContainer<T, Store>::shrink_to_fit(const Execution& execution) {
     if (!state_) return;
     state_->store.shrink_to_fit(execution);
     state_->removed.shrink_to(size());
@@ -192,8 +187,7 @@ std::optional<BoxHit<T>> BoxContainer<T, Store>::first_hit(const LineQuery<T>& l
 }
 
 template <Real T, class Store>
-std::optional<BoxHit<T>> BoxContainer<T, Store>::first_kept_hit(const Line<T>& line,
-                                                                FunctionRef<bool(Index)> keep) const {
+std::optional<BoxHit<T>> BoxContainer<T, Store>::first_kept_hit(const Line<T>& line, IndexTest keep) const {
     const auto if_kept = [&](Rank<T> entrance, Place /*place*/) {
         return keep(entrance.index) ? std::optional(entrance.value) : std::nullopt;
     };
@@ -205,8 +199,8 @@ template <Real T, class Store>
 std::optional<ItemHit<T>> BoxContainer<T, Store>::first_item_hit(const Line<T>& line, ItemTest<T> test) const {
     const auto tested = [&](Rank<T> entrance, Place /*place*/) -> std::optional<T> {
         const std::optional<T> t = test(entrance.index);
-        if (!t || !(*t >= line.t_min && *t <= lesser(line.t_max, largest<T>))) return std::nullopt;
-        return greater(*t, entrance.value);
+        if (!t || !(*t >= line.t_min && *t <= minimum(line.t_max, largest<T>))) return std::nullopt;
+        return maximum(*t, entrance.value);
     };
     const Accept<T> accept = tested;
     Closest<T> closest{&accept};
@@ -229,7 +223,7 @@ std::optional<BoxContact<T>> BoxContainer<T, Store>::sweep(const Box<T>& moving,
 
 template <Real T, class Store>
 std::optional<BoxContact<T>> BoxContainer<T, Store>::sweep_kept(const Box<T>& moving, const Vec3<T>& displacement,
-                                                                FunctionRef<bool(Index)> keep) const {
+                                                                IndexTest keep) const {
     return sweep_store(store(), moving, displacement, keep);
 }
 
@@ -248,98 +242,113 @@ void BoxContainer<T, Store>::nearest(const Vec3<T>& point, std::size_t k, std::v
 
 template <Real T, class Store>
 std::vector<Neighbor<T>> BoxContainer<T, Store>::nearest_kept(const Vec3<T>& point, std::size_t k,
-                                                              FunctionRef<bool(Index)> keep) const {
+                                                              IndexTest keep) const {
     std::vector<Neighbor<T>> found;
     store().nearest({point, k, &keep}, found);
     return found;
 }
 
-/// f(own tree, other tree or null).
+/// f(own tree, other tree or null, the rest of the execution).
 template <Real T, class Store>
 template <class F>
 auto BoxContainer<T, Store>::with_trees(const AnyContainer<T>* other, const Execution& execution, const F& f) const {
-    const TreeStore<T>& own = store().as_tree(execution);
-    if (other == nullptr) return f(own, nullptr);
-    if (other->tree != nullptr) return f(own, &other->tree->store());
-    const TreeStore<T> theirs = other->array->store().as_tree(execution);
-    return f(own, &theirs);
+    const double built = std::same_as<Store, ArrayStore<T>> ? 0.3 : 0;
+    const TreeStore<T>& own = store().as_tree(part_of(execution, 0, built));
+    if (other == nullptr || other->tree != nullptr)
+        return f(own, other != nullptr ? &other->tree->store() : nullptr, part_of(execution, built, 1));
+    const TreeStore<T> theirs = other->array->store().as_tree(part_of(execution, built, built + 0.3));
+    return f(own, &theirs, part_of(execution, built + 0.3, 1));
 }
 
 template <Real T, class Store>
 std::vector<IndexPair> BoxContainer<T, Store>::list_pairs(const AnyContainer<T>* other, Touching touching,
-                                                          unsigned threads) const {
-    return with_trees(other, {threads}, [&](const TreeStore<T>& own, const TreeStore<T>* theirs) {
-        return own.pairs(theirs, touching, {threads});
-    });
+                                                          const Execution& execution) const {
+    return with_trees(other, execution,
+                      [&](const TreeStore<T>& own, const TreeStore<T>* theirs, const Execution& rest) {
+                          return own.pairs(theirs, touching, rest);
+                      });
 }
 
 template <Real T, class Store>
 void BoxContainer<T, Store>::visit_pairs(const AnyContainer<T>* other, PairSink sink) const {
-    with_trees(other, {}, [&](const TreeStore<T>& own, const TreeStore<T>* theirs) { own.visit_pairs(theirs, sink); });
+    with_trees(other, {}, [&](const TreeStore<T>& own, const TreeStore<T>* theirs, const Execution& /*rest*/) {
+        own.visit_pairs(theirs, sink);
+    });
 }
 
 template <Real T, class Store>
-std::vector<IndexPair> BoxContainer<T, Store>::pairs(unsigned threads) const {
-    return list_pairs(nullptr, Touching::counts, threads);
+std::vector<IndexPair> BoxContainer<T, Store>::pairs(const Execution& execution) const {
+    return list_pairs(nullptr, Touching::counts, execution);
 }
 
 template <Real T, class Store>
-std::vector<IndexPair> BoxContainer<T, Store>::pairs(AnyContainer<T> other, unsigned threads) const {
-    return list_pairs(&other, Touching::counts, threads);
+std::vector<IndexPair> BoxContainer<T, Store>::pairs(AnyContainer<T> other, const Execution& execution) const {
+    return list_pairs(&other, Touching::counts, execution);
 }
 
 template <Real T, class Store>
-std::vector<IndexPair> BoxContainer<T, Store>::interior_pairs(unsigned threads) const {
-    return list_pairs(nullptr, Touching::is_no_pair, threads);
+std::vector<IndexPair> BoxContainer<T, Store>::interior_pairs(const Execution& execution) const {
+    return list_pairs(nullptr, Touching::is_no_pair, execution);
 }
 
 template <Real T, class Store>
-std::vector<IndexPair> BoxContainer<T, Store>::interior_pairs(AnyContainer<T> other, unsigned threads) const {
-    return list_pairs(&other, Touching::is_no_pair, threads);
+std::vector<IndexPair> BoxContainer<T, Store>::interior_pairs(AnyContainer<T> other, const Execution& execution) const {
+    return list_pairs(&other, Touching::is_no_pair, execution);
 }
 
 template <Real T, class Store>
 void BoxContainer<T, Store>::first_hits(std::span<const Ray<T>> rays, std::span<std::optional<BoxHit<T>>> hits,
-                                        unsigned threads) const {
-    store().first_hits(rays, hits, {threads});
+                                        const Execution& execution) const {
+    store().first_hits(rays, hits, execution);
 }
 
 template <Real T, class Store>
 void BoxContainer<T, Store>::first_hits(std::span<const Segment<T>> segments, std::span<std::optional<BoxHit<T>>> hits,
-                                        unsigned threads) const {
-    store().first_hits(segments, hits, {threads});
+                                        const Execution& execution) const {
+    store().first_hits(segments, hits, execution);
 }
 
 template <Real T, class Store>
-void BoxContainer<T, Store>::any_hits(std::span<const Ray<T>> rays, std::span<bool> hits, unsigned threads) const {
-    store().any_hits(rays, hits, {threads});
+void BoxContainer<T, Store>::any_hits(std::span<const Ray<T>> rays, std::span<bool> hits,
+                                      const Execution& execution) const {
+    store().any_hits(rays, hits, execution);
 }
 
 template <Real T, class Store>
 void BoxContainer<T, Store>::any_hits(std::span<const Segment<T>> segments, std::span<bool> hits,
-                                      unsigned threads) const {
-    store().any_hits(segments, hits, {threads});
+                                      const Execution& execution) const {
+    store().any_hits(segments, hits, execution);
 }
 
 template <Real T, class Store>
-Lists<BoxHit<T>> BoxContainer<T, Store>::all_hits_each(std::span<const Ray<T>> rays, unsigned threads) const {
-    return store().all_hits_each(rays, {threads});
+Lists<BoxHit<T>> BoxContainer<T, Store>::all_hits_each(std::span<const Ray<T>> rays, const Execution& execution) const {
+    return store().all_hits_each(rays, execution);
 }
 
 template <Real T, class Store>
-Lists<BoxHit<T>> BoxContainer<T, Store>::all_hits_each(std::span<const Segment<T>> segments, unsigned threads) const {
-    return store().all_hits_each(segments, {threads});
+Lists<BoxHit<T>> BoxContainer<T, Store>::all_hits_each(std::span<const Segment<T>> segments,
+                                                       const Execution& execution) const {
+    return store().all_hits_each(segments, execution);
 }
 
 template <Real T, class Store>
-Lists<Index> BoxContainer<T, Store>::find_indexed(std::size_t count, ShapeAt<T> shape_at, unsigned threads) const {
-    return store().find_each(count, shape_at, {threads});
+Lists<Index> BoxContainer<T, Store>::find_indexed(std::size_t count, ShapeAt<T> shape_at,
+                                                  const Execution& execution) const {
+    return store().find_each(count, shape_at, execution);
 }
 
 template <Real T, class Store>
 Lists<Neighbor<T>> BoxContainer<T, Store>::nearest_to_points(std::span<const Vec3<T>> points, std::size_t k,
-                                                             unsigned threads) const {
-    return store().nearest_each(points, k, {threads});
+                                                             const Execution& execution) const {
+    return store().nearest_each(points, k, execution);
+}
+
+TreeHealth health_of(const BoxContainer<float, TreeStore<float>>& tree, bool checks_invariants) {
+    return {checks_invariants ? tree.store().first_broken_invariant() : "", tree.store().nodes_renewed()};
+}
+
+TreeHealth health_of(const BoxContainer<double, TreeStore<double>>& tree, bool checks_invariants) {
+    return {checks_invariants ? tree.store().first_broken_invariant() : "", tree.store().nodes_renewed()};
 }
 
 template class BoxContainer<float, ArrayStore<float>>;

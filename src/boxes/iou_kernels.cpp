@@ -1,7 +1,7 @@
 // The iou of each of some boxes with each of some others.
 
 #include "base/errors.hpp"
-#include "boxen/detail/long_calls.hpp"
+#include "boxen/iou_matrix.hpp"
 #include "boxes/kernels.hpp"
 #include "simd/dispatch.hpp"
 
@@ -76,26 +76,39 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 BOXEN_EXPORT_KERNELS(IouKernels)
 
-namespace boxen::detail {
+namespace boxen {
+namespace detail {
+namespace {
 
 template <Real T>
-void IouCalls<T>::matrix(std::span<const Box<T>> rows, std::span<const Box<T>> columns, std::span<T> ious,
-                         const Execution& execution) {
+void fill_matrix(std::span<const Box<T>> rows, std::span<const Box<T>> columns, std::span<T> ious,
+                 const Execution& execution) {
     require_length("iou_matrix", rows.size() * columns.size(), "results", ious.size());
-    const auto tile_from = [](auto boxes, std::size_t first) {
-        return boxes.subspan(first, std::min(iou_tile, boxes.size() - first));
+    const std::size_t across = piece_count(columns.size(), iou_tile),
+                      tiles = piece_count(rows.size(), iou_tile) * across;
+    const auto fill = [&](std::size_t tile, std::size_t /*end*/) {
+        const std::size_t i = tile / across * iou_tile, k = tile % across * iou_tile;
+        const auto from = [](auto boxes, std::size_t first) {
+            return boxes.subspan(first, std::min(iou_tile, boxes.size() - first));
+        };
+        kernels<IouKernels, T>().fill_tile(from(rows, i), from(columns, k), &ious[i * columns.size() + k],
+                                           columns.size());
     };
-    for (std::size_t i = 0; i < rows.size(); i += iou_tile) {
-        for (std::size_t k = 0; k < columns.size(); k += iou_tile) {
-            if (execution.poll != nullptr) (*execution.poll)();
-            kernels<IouKernels, T>().fill_tile(tile_from(rows, i), tile_from(columns, k), &ious[i * columns.size() + k],
-                                               columns.size());
-        }
-    }
+    Executor::run(execution, [&](Executor executor) { executor.for_pieces(tiles, 1, fill, 1); });
 }
 
-template struct IouCalls<float>;
-template struct IouCalls<double>;
+}  // namespace
+}  // namespace detail
 
-}  // namespace boxen::detail
+void iou_matrix(std::span<const Boxf> rows, std::span<const Boxf> columns, std::span<float> ious,
+                const Execution& execution) {
+    detail::fill_matrix(rows, columns, ious, execution);
+}
+
+void iou_matrix(std::span<const Boxd> rows, std::span<const Boxd> columns, std::span<double> ious,
+                const Execution& execution) {
+    detail::fill_matrix(rows, columns, ious, execution);
+}
+
+}  // namespace boxen
 #endif

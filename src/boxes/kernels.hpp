@@ -3,11 +3,11 @@
 // The vector code behind BoxArray, BoxTree and bounds_of_batch.
 
 #include "base/batch.hpp"
-#include "boxen/containers/box_container.hpp"
+#include "boxen/detail/box_container.hpp"
+#include "bvh/traverse/coherence.hpp"
+#include "bvh/traverse/collectors.hpp"
+#include "bvh/traverse/pair_search.hpp"
 #include "simd/kernel_table.hpp"
-#include "walks/coherence.hpp"
-#include "walks/collectors.hpp"
-#include "walks/pair_search.hpp"
 
 namespace boxen::detail {
 

@@ -6,7 +6,7 @@
 
 #include "base/bits.hpp"
 #include "base/ranking.hpp"
-#include "boxen/containers/box_container.hpp"
+#include "boxen/detail/box_container.hpp"
 
 namespace boxen::detail {
 
@@ -62,7 +62,7 @@ void back_out(Box<T>& box, const Box<T>& start, const Box<T>& obstacle) noexcept
 
 template <class Store, Real T>
 std::optional<BoxContact<T>> sweep_store(const Store& store, const Box<T>& moving, const Vec3<T>& displacement,
-                                         FunctionRef<bool(Index)> keep) {
+                                         IndexTest keep) {
     EarliestImpacts<T> earliest;
     store.sweep({moving, displacement}, [&](Index index, const Box<T>& obstacle) -> std::optional<T> {
         const std::optional<Impact<T>> impact = first_impact(moving, displacement, obstacle);

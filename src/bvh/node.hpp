@@ -2,7 +2,7 @@
 
 #include "base/buffer.hpp"
 #include "boxen/results.hpp"
-#include "filters/box_lanes.hpp"
+#include "bvh/box_lanes.hpp"
 
 namespace boxen::detail {
 
@@ -17,6 +17,14 @@ inline constexpr Place nowhere = ~Place{0};
 
 constexpr Place place_of(Index node, unsigned lane) noexcept {
     return node * node_width + lane;
+}
+
+constexpr Index leaf_of(Place place) noexcept {
+    return place / node_width;
+}
+
+constexpr unsigned lane_of(Place place) noexcept {
+    return place % node_width;
 }
 
 /// Each lane holds the bounds of one of the caller's things (an item), the exact bounds of a child node (a branch), or

@@ -6,6 +6,25 @@
 
 namespace boxen::detail {
 
+/// The items that a walk hands over at once, each in a lane. Outside src/bvh, it is all that a query knows of how items
+/// are stored.
+template <Real T>
+class Leaf {
+public:
+    BOXEN_HOT Leaf(const Node<T>& node) noexcept : node_(&node) {}
+
+    /// The caller's index of an item.
+    [[nodiscard]] BOXEN_HOT Index item(unsigned lane) const noexcept { return node_->child[lane]; }
+    /// A lane without an item may hold any box.
+    [[nodiscard]] BOXEN_HOT const BoxLanes<T, node_width>& boxes() const noexcept { return node_->boxes; }
+
+private:
+    template <Real>
+    friend class BvhView;
+
+    const Node<T>* node_;
+};
+
 /// A tree as queries see it. The nodes must outlive it.
 template <Real T>
 class BvhView {
@@ -17,8 +36,9 @@ public:
 
     [[nodiscard]] BOXEN_HOT const Node<T>& root() const noexcept { return *nodes_; }
     [[nodiscard]] BOXEN_HOT const Node<T>& node(Index index) const noexcept { return nodes_[index]; }
-    [[nodiscard]] BOXEN_HOT Index index_of(const Node<T>& node) const noexcept {
-        return static_cast<Index>(&node - nodes_);
+    /// For arrays beside the tree, with an entry for each leaf.
+    [[nodiscard]] BOXEN_HOT Index index_of(Leaf<T> leaf) const noexcept {
+        return static_cast<Index>(leaf.node_ - nodes_);
     }
 
     [[nodiscard]] BOXEN_HOT const Node<T>& child(const Node<T>& node, unsigned lane) const noexcept {
@@ -26,15 +46,25 @@ public:
         return nodes_[node.child[lane]];
     }
 
-    [[nodiscard]] BOXEN_HOT Place place(const Node<T>& node, unsigned lane) const noexcept {
-        return place_of(index_of(node), lane);
+    [[nodiscard]] BOXEN_HOT Place place(Leaf<T> leaf, unsigned lane) const noexcept {
+        return place_of(index_of(leaf), lane);
     }
     [[nodiscard]] BOXEN_HOT Box<T> box_at(Place place) const noexcept {
-        return nodes_[place / node_width].boxes.get(place % node_width);
+        return nodes_[leaf_of(place)].boxes.get(lane_of(place));
     }
     [[nodiscard]] BOXEN_HOT Index item_at(Place place) const noexcept {
-        BOXEN_ASSERT(has_bit(nodes_[place / node_width].items, place % node_width));
-        return nodes_[place / node_width].child[place % node_width];
+        BOXEN_ASSERT(has_bit(nodes_[leaf_of(place)].items, lane_of(place)));
+        return nodes_[leaf_of(place)].child[lane_of(place)];
+    }
+
+    /// Null where the place holds an item.
+    [[nodiscard]] const Node<T>* branch_at(Place place) const noexcept {
+        const Node<T>& node = nodes_[leaf_of(place)];
+        return node.is_branch(lane_of(place)) ? &child(node, lane_of(place)) : nullptr;
+    }
+    [[nodiscard]] Place first_item_below(const Node<T>& node) const noexcept {
+        const auto lane = static_cast<unsigned>(std::countr_zero(node.items != 0 ? node.items : node.branches));
+        return node.items != 0 ? place(node, lane) : first_item_below(child(node, lane));
     }
 
     [[nodiscard]] Index item_count() const noexcept { return root().count; }

@@ -62,18 +62,18 @@ static_assert(HWY_MAX_DYNAMIC_TARGETS + 2 < target_slot_count);
 // The choice is made with no static that has a guard: a child forked meanwhile would wait for that for ever. Threads
 // that race choose alike.
 constinit hwy::ChosenTarget table_index;
-constinit std::atomic<std::int64_t> target = 0;
+constinit std::atomic<std::int64_t> target_bit = 0;
 
 void choose_among(std::int64_t allowed) {
     // A library built for a high baseline has nothing below it.
     const std::int64_t best = allowed != 0 ? best_of(allowed) : HWY_STATIC_TARGET;
     table_index.Update(best);
     target_slot = table_index.GetIndex() + 1;
-    target = best;
+    target_bit = best;
 }
 
 void choose_at_first_call() {
-    if (target != 0) return;
+    if (target_bit != 0) return;
     // Two threads in runnable_targets could lose the program's choice. The C library starts this anew in a child.
     static constinit std::once_flag is_asked;
     static constinit std::int64_t runnable = 0;
@@ -101,7 +101,7 @@ void use_simd_target(std::string_view name) {
 
 const char* simd_target() {
     detail::choose_at_first_call();
-    return hwy::TargetName(detail::target);
+    return hwy::TargetName(detail::target_bit);
 }
 
 }  // namespace boxen

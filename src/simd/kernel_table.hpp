@@ -8,7 +8,7 @@
 #include <tuple>
 #include <utility>
 
-#include "boxen/detail/floats.hpp"
+#include "boxen/exact/floats.hpp"
 
 namespace boxen::detail {
 

@@ -11,7 +11,7 @@
 #include <hwy/highway.h>
 
 #include "base/bits.hpp"
-#include "boxen/detail/floats.hpp"
+#include "boxen/exact/floats.hpp"
 
 #ifndef BOXEN_LANE_LAMBDA
 /// A lambda does not inherit the target of the function around it.
@@ -44,9 +44,14 @@ HWY_INLINE hn::Mask<Tag> mask_of(Tag tag, unsigned bits) {
     return hn::LoadMaskBits(tag, bytes);
 }
 
-/// The greater of the two, passing over a NaN in `value` on every target. `so_far` is never one.
 template <class V>
-HWY_INLINE V later(V value, V so_far) {
+concept Vector = !Real<V>;
+
+using detail::maximum, detail::minimum;
+
+/// As for single numbers, it passes over a NaN in `value`, on every target. `so_far` is never one.
+template <Vector V>
+HWY_INLINE V maximum(V value, V so_far) {
 #if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
     return hn::Max(value, so_far);
 #else
@@ -54,9 +59,8 @@ HWY_INLINE V later(V value, V so_far) {
 #endif
 }
 
-/// The lesser, in the same way.
-template <class V>
-HWY_INLINE V earlier(V value, V so_far) {
+template <Vector V>
+HWY_INLINE V minimum(V value, V so_far) {
 #if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
     return hn::Min(value, so_far);
 #else
@@ -70,7 +74,7 @@ constexpr bool orders_as_integers = sizeof(hn::TFromV<V>) == 4 ? BOXEN_WIDE_TARG
 /// The greater, if one of them is +0 or more; else some negative number. Neither is NaN. Floats then order as their
 /// bits, and integers compare sooner.
 template <class V>
-HWY_INLINE V greater_if_positive(V a, V b) {
+HWY_INLINE V maximum_if_positive(V a, V b) {
     if constexpr (orders_as_integers<V>) {
         const hn::RebindToSigned<hn::DFromV<V>> integers;
         return hn::BitCast(hn::DFromV<V>{}, hn::Max(hn::BitCast(integers, a), hn::BitCast(integers, b)));
@@ -81,7 +85,7 @@ HWY_INLINE V greater_if_positive(V a, V b) {
 
 /// The lesser, if both are +0 or more; else one that is not.
 template <class V>
-HWY_INLINE V lesser_if_positive(V a, V b) {
+HWY_INLINE V minimum_if_positive(V a, V b) {
     if constexpr (orders_as_integers<V>) {
         const hn::RebindToSigned<hn::DFromV<V>> integers;
         return hn::BitCast(hn::DFromV<V>{}, hn::Min(hn::BitCast(integers, a), hn::BitCast(integers, b)));
@@ -97,7 +101,7 @@ HWY_INLINE auto lowest_of(Tag tag, hn::Vec<Tag> values) {
     const T result = hn::GetLane(hn::MinOfLanes(tag, values));
     // These targets never give more than the largest number.
     constexpr bool stops_at_largest = (HWY_TARGET & (HWY_EMU128 | HWY_RVV)) != 0;
-    return stops_at_largest && result == largest<T> ? endless<T>() : result;
+    return stops_at_largest && result == largest<T> ? infinity<T>() : result;
 }
 
 }  // namespace boxen::detail::HWY_NAMESPACE

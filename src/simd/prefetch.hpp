@@ -6,7 +6,7 @@
 
 #include <cstddef>
 
-#include "boxen/detail/config.hpp"
+#include "boxen/exact/config.hpp"
 
 namespace boxen::detail {
 

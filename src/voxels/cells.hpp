@@ -58,7 +58,7 @@ template <Real T>
 T wall(T low, T high, std::size_t count, std::size_t i) noexcept {
     if (i == 0 || i == count) return i == 0 ? low : high;
     // Scaling by a power of two keeps the widest doubles from overflowing.
-    const double scale = greater(absolute(low), absolute(high)) > 0x1p900 ? 0x1p-32 : 1;
+    const double scale = maximum(absolute(low), absolute(high)) > 0x1p900 ? 0x1p-32 : 1;
     const double offset = (high * scale - low * scale) * static_cast<double>(i) / static_cast<double>(count);
     return clamp(narrow<T>((low * scale + offset) / scale), low, high);
 }

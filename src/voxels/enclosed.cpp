@@ -25,14 +25,14 @@ public:
     }
 
 private:
-    struct Stretch {
+    struct Column {
         std::size_t i;
         std::size_t j;
         Run run;
     };
 
-    void enter(Stretch stretch) {
-        const auto [i, j, run] = stretch;
+    void enter(Column column) {
+        const auto [i, j, run] = column;
         const std::size_t line = number_of(counts_, i, j, 0);
         const std::size_t last = line + run.end;
         meter_.add_steps(1 + run.size() / 64);
@@ -76,7 +76,7 @@ private:
 
     Counts counts_;
     std::span<std::uint64_t> blocked_;
-    std::deque<Stretch> pending_;
+    std::deque<Column> pending_;
     Meter meter_;
 };
 

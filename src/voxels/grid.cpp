@@ -26,7 +26,7 @@ void require_finite(const Box<T>& box) {
 /// Twice the most by which rounding can have moved a number to x. A zero is taken to be meant.
 template <Real T>
 double spacing_at(T x) noexcept {
-    const T size = lesser(absolute(x), step(largest<T>, false));
+    const T size = minimum(absolute(x), step(largest<T>, false));
     return x == 0 ? 0 : double{step(size, true) - size};
 }
 
@@ -45,7 +45,7 @@ Grid<T> cover(const Box<T>& box, T end_of_span, T start_of_span, double cells) {
         const auto covers = [&](double count) { return (n(count) * n(to, from) - needed).sign() >= 0; };
         const double estimate = quotient(needed.limbs(), n(to, from).limbs());
         if (estimate > static_cast<double>(Grid<T>::max_count + 1)) refuse_as_too_large("a grid with cells this small");
-        double count = greater(::floor(estimate), 1.0);
+        double count = maximum(::floor(estimate), 1.0);
         while (!covers(count)) ++count;
         const auto twice_short = n(2.0) * (needed - n(count - 1) * n(to, from));
         const auto twice_rounding = n(cells) * n(spacing_at(box.max[axis]), -spacing_at(box.min[axis])) +
@@ -55,7 +55,7 @@ Grid<T> cover(const Box<T>& box, T end_of_span, T start_of_span, double cells) {
 
         const auto end = n(low) * n(cells) + n(count) * n(to, from);
         const auto is_past = [&](T bound) { return (n(bound) * n(cells) - end).sign() >= 0; };
-        T high = lesser(narrow<T>(quotient(end.limbs(), n(cells).limbs())), largest<T>);
+        T high = minimum(narrow<T>(quotient(end.limbs(), n(cells).limbs())), largest<T>);
         for (int i = 0; i < 4 && is_past(step(high, false)); ++i) high = step(high, false);
         covered.max[axis] = clamp(step_until(high, true, is_past), box.max[axis], largest<T>);
     }

@@ -4,8 +4,8 @@
 #include "base/buffer.hpp"
 #include "base/errors.hpp"
 #include "base/executor.hpp"
-#include "boxen/detail/long_calls.hpp"
-#include "mesh/parity.hpp"
+#include "boxen/core/detail/parity.hpp"
+#include "boxen/voxels.hpp"
 #include "voxels/cells.hpp"
 #include "voxels/enclosed.hpp"
 #include "voxels/winding.hpp"
@@ -91,8 +91,8 @@ private:
         if (block[longest].size() > 128) target.executor.checkpoint();
         Box<T> box;
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            box.min[axis] = greater(walls_[axis][block[axis].begin], target.bounds.min[axis]);
-            box.max[axis] = lesser(walls_[axis][block[axis].end], target.bounds.max[axis]);
+            box.min[axis] = maximum(walls_[axis][block[axis].begin], target.bounds.min[axis]);
+            box.max[axis] = minimum(walls_[axis][block[axis].end], target.bounds.max[axis]);
         }
         if (!no_axis_separates(box, target.triangle, target.normal)) return;
         if (block[longest].size() == 1) {
@@ -142,16 +142,17 @@ template <Real T, class Draw>
 void for_triangles_in(const Mesh<T>& mesh, const Box<T>& region, const Execution& execution, const Draw& draw) {
     const bool takes_all = boxen::contains(region, mesh.bounds());
     std::vector<Index> some;
-    if (!takes_all) MeshCalls<T>::find(mesh, region, some, execution);
+    if (!takes_all) mesh.find(region, some, execution);
     const std::size_t count = takes_all ? mesh.size() : some.size();
     Executor::run(execution, [&](Executor executor) {
-        executor.for_pieces(count, std::min<std::size_t>(count / 256 + 1, 256),
-                            [&](std::size_t begin, std::size_t end) {
-                                for (std::size_t i = begin; i < end; ++i) {
-                                    if (const Triangle<T> t = mesh.triangle(takes_all ? i : some[i]); is_valid(t))
-                                        draw(t, executor);
-                                }
-                            });
+        executor.for_pieces(
+            count, std::min<std::size_t>(count / 256 + 1, 256),
+            [&](std::size_t begin, std::size_t end) {
+                for (std::size_t i = begin; i < end; ++i) {
+                    if (const Triangle<T> t = mesh.triangle(takes_all ? i : some[i]); is_valid(t)) draw(t, executor);
+                }
+            },
+            1);
     });
 }
 
@@ -163,77 +164,88 @@ void clear(std::span<std::uint64_t> words, const Execution& execution) {
     });
 }
 
-}  // namespace
-
 template <Real T>
-Voxels VoxelCalls<T>::voxelize(const Mesh<T>& mesh, const Grid<T>& grid, Fill fill, const Execution& execution) {
+Voxels fill_cells(const Mesh<T>& mesh, const Grid<T>& grid, Fill fill, const Execution& execution) {
     // All memory for cells is claimed first, so that a grid too large for it fails at once.
     const auto words = std::make_shared<Buffer<std::uint64_t>>(checked_word_count(grid.counts()));
     Buffer<std::uint64_t> scratch(fill == Fill::enclosed ? words->size() : 0);
-    if (fill == Fill::solid && !MeshCalls<T>::is_closed(mesh, execution)) {
+    if (fill == Fill::solid && !mesh.is_closed(part_of(execution, 0, 0.1))) {
         refuse<std::invalid_argument>(
             "a solid fill needs a closed mesh, but this one has an edge that an odd number of triangles use, so it "
             "has no inside by the even-odd rule; close its holes, or fill by the rule winding or enclosed");
     }
-    clear(*words, execution);
+    clear(*words, part_of(execution, 0.1, 0.1));
     const Rasterizer<T> rasterizer(grid, *words);
     if (fill == Fill::solid) {
         Box<T> column = grid.box();
-        column.min.z = -endless<T>();
-        column.max.z = endless<T>();
-        for_triangles_in(mesh, column, execution,
+        column.min.z = -infinity<T>();
+        column.max.z = infinity<T>();
+        for_triangles_in(mesh, column, part_of(execution, 0.1, 0.4),
                          [&](const Triangle<T>& t, Executor executor) { rasterizer.flip_crossings(t, executor); });
-        Executor::run(execution, [&](Executor executor) { fill_by_parity(*words, executor); });
+        Executor::run(part_of(execution, 0.4, 0.4), [&](Executor executor) { fill_by_parity(*words, executor); });
     }
-    for_triangles_in(mesh, grid.box(), execution,
+    const double drawn = fill == Fill::winding || fill == Fill::enclosed ? 0.5 : 1;
+    for_triangles_in(mesh, grid.box(), part_of(execution, fill == Fill::solid ? 0.4 : 0.1, drawn),
                      [&](const Triangle<T>& t, Executor executor) { rasterizer.draw_surface(t, executor); });
     if (fill == Fill::winding) {
-        const InsideTest<T> test = PointCalls<T>::winding_test(mesh, execution);
-        Executor::run(execution, [&](Executor executor) { fill_by_winding(test, grid, *words, executor); });
+        const InsideTest<T> test(data_of(mesh), Inside::winding, 0, part_of(execution, drawn, 0.6));
+        Executor::run(part_of(execution, 0.6, 1),
+                      [&](Executor executor) { fill_by_winding(test, grid, *words, executor); });
     }
     if (fill == Fill::enclosed) {
-        Executor::run({1, execution.poll},
-                      [&](Executor executor) { fill_enclosed(grid.counts(), *words, scratch, executor); });
+        Executor::run(
+            part_of(execution, drawn, 1),
+            [&](Executor executor) { fill_enclosed(grid.counts(), *words, scratch, executor); }, true);
     }
-    return {{words, words->data()}, grid.counts()};
+    return adopt_words({words, words->data()}, grid.counts());
 }
 
 template <Real T>
-Voxels VoxelCalls<T>::voxelize(std::size_t count, PointAt point_at, const Grid<T>& grid, const Execution& execution) {
+Voxels mark_cells(std::size_t count, PointAt point_at, const Grid<T>& grid, const Execution& execution) {
     const auto words = std::make_shared<Buffer<std::uint64_t>>(checked_word_count(grid.counts()));
     clear(*words, execution);
     Executor::run(execution, [&](Executor executor) {
-        executor.for_pieces(count, 16384, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = begin; i < end; ++i) {
-                const std::optional<Counts> at = grid.locate(point_at(i));
-                if (!at) continue;
-                const std::size_t cell = number_of(grid.counts(), (*at)[0], (*at)[1], (*at)[2]);
-                std::atomic_ref((*words)[cell / 64]).fetch_or(std::uint64_t{1} << cell % 64, std::memory_order_relaxed);
-            }
-        });
+        executor.for_pieces(
+            count, 16384,
+            [&](std::size_t begin, std::size_t end) {
+                for (std::size_t i = begin; i < end; ++i) {
+                    const std::optional<Counts> at = grid.locate(point_at(i));
+                    if (!at) continue;
+                    const std::size_t cell = number_of(grid.counts(), (*at)[0], (*at)[1], (*at)[2]);
+                    std::atomic_ref((*words)[cell / 64])
+                        .fetch_or(std::uint64_t{1} << cell % 64, std::memory_order_relaxed);
+                }
+            },
+            1);
     });
-    return {{words, words->data()}, grid.counts()};
+    return adopt_words({words, words->data()}, grid.counts());
 }
 
-template struct VoxelCalls<float>;
-template struct VoxelCalls<double>;
+}  // namespace
 
-Voxels voxelize_points(std::size_t count, PointAt point_at, const Gridf& grid) {
-    return VoxelCalls<float>::voxelize(count, point_at, grid, {});
+Voxels adopt_words(std::shared_ptr<std::uint64_t[]> words, const Counts& counts) noexcept {
+    Voxels voxels;
+    voxels.counts_ = counts;
+    voxels.words_ = std::move(words);
+    return voxels;
 }
 
-Voxels voxelize_points(std::size_t count, PointAt point_at, const Gridd& grid) {
-    return VoxelCalls<double>::voxelize(count, point_at, grid, {});
+Voxels voxelize_points(std::size_t count, PointAt point_at, const Gridf& grid, const Execution& execution) {
+    return mark_cells(count, point_at, grid, execution);
+}
+
+Voxels voxelize_points(std::size_t count, PointAt point_at, const Gridd& grid, const Execution& execution) {
+    return mark_cells(count, point_at, grid, execution);
 }
 
 }  // namespace detail
 
-Voxels voxelize(const Meshf& mesh, const Gridf& grid, Fill fill, unsigned threads) {
-    return detail::VoxelCalls<float>::voxelize(mesh, grid, fill, {threads});
+Voxels voxelize(const Meshf& mesh, const Gridf& grid, Fill fill, const Execution& execution) {
+    return detail::fill_cells(mesh, grid, fill, execution);
 }
 
-Voxels voxelize(const Meshd& mesh, const Gridd& grid, Fill fill, unsigned threads) {
-    return detail::VoxelCalls<double>::voxelize(mesh, grid, fill, {threads});
+Voxels voxelize(const Meshd& mesh, const Gridd& grid, Fill fill, const Execution& execution) {
+    return detail::fill_cells(mesh, grid, fill, execution);
 }
 
 }  // namespace boxen

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "mesh/inside.hpp"
+#include "mesh/solid/inside.hpp"
 #include "voxels/cells.hpp"
 
 namespace boxen::detail {

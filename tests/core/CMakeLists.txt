@@ -12,8 +12,8 @@ boxen_warnings(boxen_core_answers)
 
 boxen_add_test(boxen_core_tests
     SOURCES
-        ../detail/sign_test.cpp
-        ../detail/slabs_test.cpp
+        ../exact/sign_test.cpp
+        slabs_test.cpp
         bounds_test.cpp
         box_test.cpp
         capsule_test.cpp

@@ -1,20 +1,27 @@
-// Calls from device code, for scripts/check-cuda.sh. A kernel named refused_* must stop the build, and the others must
-// keep their work.
+// Every query of the core in a kernel, for scripts/check-cuda.sh.
 
 #include <boxen/core.hpp>
+#include <boxen/core/detail/leaving.hpp>
+#include <boxen/core/detail/moving_capsule.hpp>
+#include <boxen/core/detail/parity.hpp>
+#include <boxen/core/detail/triangle_pairs.hpp>
 
 using namespace boxen;
 
+using T = BOXEN_KERNEL_TYPE;
+
 struct Inputs {
-    Boxf box, other;
-    Vec3f point, normal;
-    Mat4f matrix;
-    Rayf ray;
-    Spheref spheres[2];
-    OrientedBoxf oriented;
-    Trianglef triangle;
-    Vec3f points[4];
-    int indices[2];
+    Box<T> box, other;
+    Vec3<T> point, move;
+    Mat4<T> matrix;
+    Ray<T> ray;
+    Segment<T> segment;
+    Plane<T> plane;
+    Frustum<T> frustum;
+    Sphere<T> spheres[2];
+    Capsule<T> capsule;
+    OrientedBox<T> oriented[2];
+    Triangle<T> triangles[2];
 };
 
 #define KERNEL(name, ...)                                                   \
@@ -24,22 +31,52 @@ struct Inputs {
         *static_cast<std::remove_const_t<decltype(result)>*>(out) = result; \
     }
 
-KERNEL(members, Boxf{in.box.min, in.other.max})
-KERNEL(vectors, dot(cross(in.point, in.normal), in.point - in.normal * 2))
-KERNEL(matrices, in.matrix * Mat4f::translation(in.point))
-KERNEL(planes, Frustumf::from_matrix(in.matrix, Depth::zero_to_one))
-KERNEL(along_a_ray, in.ray.at(in.point.x))
+KERNEL(box_holds_point, contains(in.box, in.point))
+KERNEL(box_volume, in.box.volume())
+KERNEL(box_center, in.box.center())
+KERNEL(box_distance, distance(in.box, in.point))
+KERNEL(box_iou, iou(in.box, in.other))
+KERNEL(box_image, transformed(in.box, in.matrix))
+KERNEL(box_sweep, sweep(in.box, in.move, in.other))
+KERNEL(box_meets_ray, intersects(in.box, in.ray))
+KERNEL(box_hit, entrance(in.box, in.segment))
+KERNEL(box_meets_plane, intersects(in.box, in.plane))
+KERNEL(box_meets_sphere, intersects(in.box, in.spheres[0]))
+KERNEL(box_meets_triangle, intersects(in.box, in.triangles[0]))
+KERNEL(triangle_hit, surface_hit(in.triangles[0], in.ray))
+KERNEL(triangle_distance, distance(in.triangles[0], in.point))
+KERNEL(triangles_meet, intersects(in.triangles[0], in.triangles[1]))
+KERNEL(sphere_bounds, bounds_of(in.spheres))
 
-KERNEL(refused_contains, contains(in.box, in.point))
-KERNEL(refused_merge, Boxf(in.box).merge(in.point))
-KERNEL(refused_is_valid, is_valid(in.point))
-KERNEL(refused_center, in.box.center())
-KERNEL(refused_size, in.box.size())
-KERNEL(refused_corners, in.box.corners())
-KERNEL(refused_closest_point, closest_point(in.box, in.point))
-KERNEL(refused_narrowing, Boxf::from(Boxd{Vec3d::from(in.point) / 3, Vec3d::from(in.normal)}))
-KERNEL(refused_bounds_of_a_triangle, bounds_of(in.triangle))
-KERNEL(refused_bounds_of_spheres, bounds_of(in.spheres))
-KERNEL(refused_bounds_of_a_view, bounds_of(PointView<float>{&in.point.x, 1, 0}))
-KERNEL(refused_bounds_by_count, bounds_of(2, [&](int i) { return in.spheres[i]; }))
-KERNEL(refused_bounds_by_index, bounds_of_indexed(in.indices, in.points))
+#if !defined(BOXEN_FEW_KERNELS)
+KERNEL(box_area, in.box.surface_area())
+KERNEL(box_radius, in.box.origin_radius_squared())
+KERNEL(box_sphere, bounding_sphere(in.box))
+KERNEL(box_corners, in.box.corners())
+KERNEL(box_narrowed, Boxf::from(in.box))
+KERNEL(box_exit, surface_hit(in.box, in.ray))
+KERNEL(box_clip, clip(in.box, in.ray))
+KERNEL(box_prepared_ray, intersects(in.box, PreparedRay<T>(in.ray)))
+KERNEL(box_slope_ray, intersects(in.box, SlopeRay<T>(in.ray)))
+KERNEL(box_meets_frustum, intersects(in.box, in.frustum))
+KERNEL(box_culled, may_intersect(in.box, in.frustum))
+KERNEL(box_meets_capsule, intersects(in.box, in.capsule))
+KERNEL(box_to_capsule, distance(in.box, in.capsule))
+KERNEL(point_image, transformed(in.point, in.matrix))
+KERNEL(oriented_boxes_meet, intersects(in.oriented[0], in.oriented[1]))
+KERNEL(oriented_bounds, bounds_of(in.oriented[0]))
+KERNEL(oriented_hit, entrance(in.oriented[0], in.ray))
+KERNEL(oriented_distance, distance(in.oriented[0], in.oriented[1]))
+KERNEL(oriented_iou, iou(in.oriented[0], in.oriented[1]))
+KERNEL(triangle_closest_point, closest_point(in.triangles[0], in.point))
+KERNEL(triangle_meets_segment, intersects(in.triangles[0], in.segment))
+KERNEL(triangle_meets_capsule, intersects(in.triangles[0], in.capsule))
+KERNEL(triangle_meets_oriented, intersects(in.triangles[0], in.oriented[0]))
+KERNEL(triangle_meets_frustum, intersects(in.triangles[0], in.frustum))
+KERNEL(triangle_crossed, detail::crossing_above(in.triangles[0], in.point))
+KERNEL(triangle_left, detail::origin_leaving(in.triangles[0], in.point, in.move))
+KERNEL(triangles_share_more, detail::TrianglePairs<T>::share_more(in.triangles[0], in.triangles[1]))
+KERNEL(triangles_gap, detail::TrianglePairs<T>::closest_points(in.triangles[0], in.triangles[1], false))
+KERNEL(capsule_stop, detail::MovingCapsule<T>(in.capsule, in.move).meet(in.triangles[0]))
+KERNEL(capsule_contact, detail::MovingCapsule<T>(in.capsule, in.move).contact(in.triangles[0], in.point.x))
+#endif

@@ -123,7 +123,7 @@ private:
     }
 
     [[nodiscard]] const char* tree_fault(const BoxTree<T>& tree) const {
-        if (!detail::first_broken_invariant(tree).empty()) return "the tree's invariants";
+        if (!detail::health_of(tree).first_broken_invariant.empty()) return "the tree's invariants";
         if constexpr (is<Vec3>) {
             const auto first = least(boxes_, [&](const Box<T>& box) {
                 return box.is_empty() || !is_valid(query_) ? std::nullopt

@@ -1,18 +1,20 @@
 #!/usr/bin/env bash
 # Usage: check-layers.sh ROOT
-# Fails if a file includes one of a layer that is not its own or below it, or lies in no layer.
+# Fails if a file includes one of a layer that is not its own or below it, lies in no layer, or reads a leaf's layout.
 set -euo pipefail
 cd "$1"
 
-# Folders of one level know nothing of each other. The public headers are `boxen`, and their core is level 0.
-declare -A level=([core]=0 [boxen]=1 [base]=2 [simd]=3 [filters]=4 [bvh]=5 [walks]=6 [boxes]=7 [mesh]=7 [voxels]=8 [scene]=8)
-# What these may not include although it is below them, since they know nothing of geometry.
-geometry='^boxen/(core|containers|box|mesh|grid|voxels|bounds)'
+# Folders of one level know nothing of each other. `boxen` is the public classes.
+declare -A level=([exact]=0 [core]=1 [boxen]=2 [base]=3 [simd]=4 [bvh]=5 [boxes]=6 [mesh]=7 [voxels]=8 [scene]=8)
+# All that base and simd may include of the headers, since they know nothing of geometry.
+no_geometry='^(base/|simd/|boxen/(exact/|(execution|lists|simd_target|detail/function_ref)\.hpp))'
+# Besides src/bvh, these may read a node's links: they build a tree of their own.
+tree_owners='^src/(bvh/|mesh/storage/|mesh/solid/boundary)'
 
 layer_of() {
     case $1 in
-        boxen/detail/long_calls.hpp) layer=boxen ;;
-        boxen/core* | boxen/detail/*) layer=core ;;
+        boxen/exact/*) layer=exact ;;
+        boxen/core*) layer=core ;;
         *) layer=${1%%/*} ;;
     esac
 }
@@ -33,9 +35,12 @@ while read -r file; do
             complain "$file includes $included without its layer's folder"
         elif [[ $layer != "$own" ]] && ((level[$layer] >= level[$own])); then
             complain "$file includes $included, which is not below it"
-        elif [[ $own =~ ^(base|simd)$ && $included =~ $geometry ]]; then
+        elif [[ $own =~ ^(base|simd)$ && ! $included =~ $no_geometry ]]; then
             complain "$file includes $included, which is geometry"
         fi
     done < <(sed -nE 's/^#include ("([^"]*)"|<(boxen\/[^>]*)>).*/\2\3/p' "$file")
+    if [[ ! $file =~ $tree_owners ]] && grep -qE '(\.|->)child\[|(node\.|node->)items|[/%] node_width' "$file"; then
+        complain "$file reads the layout of a leaf, which is for Leaf and BvhView"
+    fi
 done < <(find include src -name '*.[ch]pp')
 exit "$status"

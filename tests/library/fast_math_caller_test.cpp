@@ -56,13 +56,19 @@ TYPED_TEST(FastMathCallerTest, ContainersAgreeWithTheOracle) {
     });
 }
 
-TYPED_TEST(FastMathCallerTest, MeshesAgreeWithTheOracle) {
-    for_every_normal_scene<TypeParam>([](auto& generator, bool) {
+TYPED_TEST(FastMathCallerTest, MeshesAgreeWithTheOracleAndTheCallersOwnHit) {
+    using T = TypeParam;
+    for_every_normal_scene<T>([](auto& generator, bool finite) {
         for (int i = 0; i < 20; ++i) {
             const auto triangle = generator.triangle(generator.box());
             const auto ray = generator.ray(triangle);
-            EXPECT_EQ(mesh_of<TypeParam>({triangle}).first_hit(ray).has_value(), oracle::hit(triangle, ray).has_value())
-                << describe(triangle) << " and " << describe(ray);
+            SCOPED_TRACE(describe(triangle) + " and " + describe(ray));
+            const auto hit = mesh_of<T>({triangle}).first_hit(ray);
+            EXPECT_EQ(hit.has_value(), oracle::hit(triangle, ray).has_value());
+            EXPECT_TRUE(!finite ||
+                        surface_hit(triangle, ray) ==
+                            (hit ? std::optional(TriangleHit<T>{hit->t, hit->u, hit->v, hit->point, hit->normal})
+                                 : std::nullopt));
         }
     });
 }

@@ -269,7 +269,7 @@ void expect_plain_answers(const Container& container, const Boxes<T>& boxes, con
 template <class Container, class T>
 void expect_whole(const Container& container, const Boxes<T>& boxes) {
     if constexpr (std::same_as<Container, BoxTree<T>>) {
-        ASSERT_EQ(detail::first_broken_invariant(container), "");
+        ASSERT_EQ(detail::health_of(container).first_broken_invariant, "");
     }
     ASSERT_EQ(container.size(), boxes.size());
     EXPECT_EQ(container.empty(), boxes.empty());

@@ -57,7 +57,6 @@ inline namespace BOXEN_ABI {
 /// The box of one point (empty if that is not finite), of a box, or of a type with `bounds()` or `bounds_traits`.
 template <detail::PlainlyBounded X>
 [[nodiscard]] constexpr auto bounds_of(const X& x) {
-    BOXEN_HOST_ONLY;
     if constexpr (detail::HasBoundsTraits<X>) {
         return bounds_traits<X>::bounds(x);
     } else if constexpr (detail::HasBoundsMember<X>) {
@@ -91,7 +90,7 @@ inline namespace BOXEN_ABI {
 
 /// A point's image, in the wider of the two types.
 template <PointLike V, Real T>
-auto image_of(const V& point, const Mat4<T>& matrix) {
+BOXEN_HOST_DEVICE auto image_of(const V& point, const Mat4<T>& matrix) {
     using Wide = std::common_type_t<RealFor<V>, T>;
     if constexpr (std::same_as<Wide, T>) {
         return transformed(Vec3<T>::from(point), matrix);
@@ -100,11 +99,6 @@ auto image_of(const V& point, const Mat4<T>& matrix) {
         for (int i = 0; i < 16; ++i) wide(i / 4, i % 4) = matrix(i / 4, i % 4);
         return detail::image_of(point, wide);
     }
-}
-
-template <Real T>
-BOXEN_HOT constexpr Vec3<T> pin_each(const Vec3<T>& v) noexcept {
-    return {pin(v.x), pin(v.y), pin(v.z)};
 }
 
 /// box.merge(bounds_of(x)) for a box that began as Box{}. That is neutral as it stands, so only x needs a check.
@@ -118,11 +112,7 @@ BOXEN_HOT constexpr void gather(Box<T>& box, const X& x) {
             [[unlikely]] {
             return;
         }
-        BOXEN_UNROLL
-        for (int axis = 0; axis < 3; ++axis) {
-            box.min[axis] = lesser(box.min[axis], point[axis]);
-            box.max[axis] = greater(box.max[axis], point[axis]);
-        }
+        box = spanning(box, Box<T>{point, point});
     } else {
         if (const auto other = bounds_of(x); !other.is_empty()) box = spanning(box, other);
     }
@@ -137,7 +127,6 @@ BOXEN_HOT constexpr Box<T> copy_of(const Box<T>& box) noexcept {
 
 template <class Range>
 constexpr auto merge_all(Range& range) {
-    BOXEN_HOST_ONLY;
     BoxFor<ElementOf<Range>> box;
     for (const auto& element : range) detail::gather(box, element);
     return detail::copy_of(box);
@@ -161,7 +150,6 @@ constexpr decltype(auto) point_at(Points& points, I index) {
 /// The bounds of get(index) over the indices that are not negative.
 template <class Indices, class Get>
 constexpr auto merge_indexed(Indices& indices, const Get& get) {
-    BOXEN_HOST_ONLY;
     decltype(bounds_of(get(*std::begin(indices)))) box;
     for (const std::integral auto index : indices) {
         if (std::cmp_greater_equal(+index, 0)) detail::gather(box, get(index));
@@ -187,7 +175,7 @@ template <Bounded X>
 
 /// The bounds of transformed(point, matrix) over a range of points. Images that are not finite are skipped.
 template <detail::PointRange Range, Real T>
-[[nodiscard]] auto bounds_of(Range&& points, const Mat4<T>& matrix) {
+[[nodiscard]] BOXEN_HOST_DEVICE auto bounds_of(Range&& points, const Mat4<T>& matrix) {
     decltype(bounds_of(detail::image_of(*std::begin(points), matrix))) box;
     for (const auto& point : points) detail::gather(box, detail::image_of(point, matrix));
     return detail::copy_of(box);
@@ -196,7 +184,6 @@ template <detail::PointRange Range, Real T>
 /// The bounds of get(0) to get(count - 1).
 template <std::integral Count, std::invocable<Count> Get>
 [[nodiscard]] constexpr auto bounds_of(Count count, Get&& get) {
-    BOXEN_HOST_ONLY;
     decltype(bounds_of(get(count))) box;
     for (Count i = 0; i < count; ++i) detail::gather(box, get(i));
     return detail::copy_of(box);
@@ -211,7 +198,7 @@ template <class Indices = std::initializer_list<int>, class Points>
 }
 
 template <class Indices = std::initializer_list<int>, class Points, Real T>
-[[nodiscard]] auto bounds_of_indexed(Indices&& indices, Points&& points, const Mat4<T>& matrix) {
+[[nodiscard]] BOXEN_HOST_DEVICE auto bounds_of_indexed(Indices&& indices, Points&& points, const Mat4<T>& matrix) {
     return detail::merge_indexed(indices,
                                  [&](auto index) { return detail::image_of(detail::point_at(points, index), matrix); });
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "boxen/core/detail/measures.hpp"
 #include "boxen/core/vec3.hpp"
-#include "boxen/detail/fail.hpp"
-#include "boxen/detail/measures.hpp"
+#include "boxen/exact/fail.hpp"
 
 namespace boxen {
 
@@ -11,8 +11,8 @@ namespace detail::inline BOXEN_ABI {
 /// The lower mins and the higher maxes of two boxes.
 template <class B>
 BOXEN_HOT constexpr B spanning(const B& a, const B& b) noexcept {
-    return {{lesser(a.min.x, b.min.x), lesser(a.min.y, b.min.y), lesser(a.min.z, b.min.z)},
-            {greater(a.max.x, b.max.x), greater(a.max.y, b.max.y), greater(a.max.z, b.max.z)}};
+    return {{minimum(a.min.x, b.min.x), minimum(a.min.y, b.min.y), minimum(a.min.z, b.min.z)},
+            {maximum(a.max.x, b.max.x), maximum(a.max.y, b.max.y), maximum(a.max.z, b.max.z)}};
 }
 
 }  // namespace detail::inline BOXEN_ABI
@@ -29,7 +29,7 @@ struct Box {
 
     /// All space.
     [[nodiscard]] BOXEN_INLINE static constexpr Box everything() noexcept {
-        const T far_end = detail::endless<T>();
+        const T far_end = detail::infinity<T>();
         return {{-far_end, -far_end, -far_end}, {far_end, far_end, far_end}};
     }
 
@@ -98,28 +98,32 @@ struct Box {
 
     [[nodiscard]] BOXEN_INLINE constexpr T min_size() const {
         const Vec3<T> edges = size();
-        return detail::lesser(edges.x, detail::lesser(edges.y, edges.z));
+        return detail::minimum(edges.x, detail::minimum(edges.y, edges.z));
     }
 
     [[nodiscard]] BOXEN_INLINE constexpr T max_size() const {
         const Vec3<T> edges = size();
-        return detail::greater(edges.x, detail::greater(edges.y, edges.z));
+        return detail::maximum(edges.x, detail::maximum(edges.y, edges.z));
     }
 
-    [[nodiscard]] BOXEN_INLINE T mean_size() const {
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE T mean_size() const {
         require_points("boxen: an empty box has no size");
         return detail::mean_edge(min, max);
     }
 
     /// 0, 1 or 2, by exact size; the lowest of equals.
-    [[nodiscard]] BOXEN_INLINE int longest_axis() const {
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE int longest_axis() const {
         require_points("boxen: an empty box has no longest axis");
         return detail::longest_edge(min, max);
     }
 
     /// 0 for an empty or flat box, even an unbounded one.
-    [[nodiscard]] BOXEN_INLINE T volume() const noexcept { return is_empty() ? 0 : detail::volume(min, max); }
-    [[nodiscard]] BOXEN_INLINE T surface_area() const noexcept { return is_empty() ? 0 : detail::area(min, max); }
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE T volume() const noexcept {
+        return is_empty() ? 0 : detail::volume(min, max);
+    }
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE T surface_area() const noexcept {
+        return is_empty() ? 0 : detail::area(min, max);
+    }
 
     /// z varies fastest, then y.
     [[nodiscard]] BOXEN_INLINE constexpr std::array<Vec3<T>, 8> corners() const {
@@ -132,10 +136,14 @@ struct Box {
     }
 
     /// The distance from the origin (from the z axis, for the xy forms) to the farthest corner; 0 for an empty box.
-    [[nodiscard]] BOXEN_INLINE T origin_radius() const noexcept { return length(reach()); }
-    [[nodiscard]] BOXEN_INLINE T origin_radius_squared() const noexcept { return dot(reach(), reach()); }
-    [[nodiscard]] BOXEN_INLINE T origin_radius_xy() const noexcept { return length(reach_xy()); }
-    [[nodiscard]] BOXEN_INLINE T origin_radius_xy_squared() const noexcept { return dot(reach_xy(), reach_xy()); }
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE T origin_radius() const noexcept { return length(reach()); }
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE T origin_radius_squared() const noexcept {
+        return detail::rounded_dot(reach(), reach());
+    }
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE T origin_radius_xy() const noexcept { return length(reach_xy()); }
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE T origin_radius_xy_squared() const noexcept {
+        return detail::rounded_dot(reach_xy(), reach_xy());
+    }
 
     /// Moves each face out by the margin. Shrunk too far, the box is empty.
     [[nodiscard]] BOXEN_INLINE constexpr Box expanded(const Vec3<T>& margin) const noexcept {
@@ -177,16 +185,15 @@ private:
     [[nodiscard]] BOXEN_INLINE BOXEN_HOT constexpr Box canonical() const noexcept { return is_empty() ? Box{} : *this; }
 
     BOXEN_INLINE constexpr void require_points(const char* message) const {
-        BOXEN_HOST_ONLY;
         if (is_empty()) detail::fail<std::domain_error>(message);
     }
 
-    [[nodiscard]] BOXEN_INLINE Vec3<T> reach() const noexcept {
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE Vec3<T> reach() const noexcept {
         if (is_empty()) return {};
-        return {detail::greater(-min.x, max.x), detail::greater(-min.y, max.y), detail::greater(-min.z, max.z)};
+        return {detail::maximum(-min.x, max.x), detail::maximum(-min.y, max.y), detail::maximum(-min.z, max.z)};
     }
 
-    [[nodiscard]] BOXEN_INLINE Vec3<T> reach_xy() const noexcept { return {reach().x, reach().y, 0}; }
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE Vec3<T> reach_xy() const noexcept { return {reach().x, reach().y, 0}; }
 };
 
 template <Real T>

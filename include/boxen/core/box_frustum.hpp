@@ -36,7 +36,7 @@ template <Real T>
 
 /// `outside` unless may_intersect, `inside` if no point of the box is behind any plane, else `partial`.
 template <Real T>
-[[nodiscard]] Containment classify(const Box<T>& box, const Frustum<T>& frustum) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE Containment classify(const Box<T>& box, const Frustum<T>& frustum) noexcept {
     if (!may_intersect(box, frustum)) return Containment::outside;
     for (const Plane<T>& plane : frustum.planes) {
         if (detail::extreme_sign(box, plane, -1) < 0) return Containment::partial;
@@ -46,7 +46,7 @@ template <Real T>
 
 /// True if a point is in both, with no false positive at the frustum's edges and corners.
 template <Real T>
-[[nodiscard]] bool intersects(const Box<T>& box, const Frustum<T>& frustum) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE bool intersects(const Box<T>& box, const Frustum<T>& frustum) noexcept {
     if (!may_intersect(box, frustum)) return false;
     Plane<T> cutting[6];
     Plane<T>* end = cutting;

@@ -34,7 +34,7 @@ template <Real T, detail::LineOf<T> Shape>
 
 /// The range of t in which the ray or segment is in the box. Each end is within 4 ulp and within the line's range.
 template <Real T, detail::LineOf<T> Shape>
-[[nodiscard]] std::optional<Interval<T>> clip(const Box<T>& box, const Shape& line) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE std::optional<Interval<T>> clip(const Box<T>& box, const Shape& line) noexcept {
     if (!intersects(box, line)) return std::nullopt;
     const T t_enter = detail::entry_time(box, detail::as_line(line));
     return Interval<T>{t_enter, detail::exit_time(box, detail::as_line(line), t_enter)};
@@ -42,14 +42,14 @@ template <Real T, detail::LineOf<T> Shape>
 
 /// The first point in the solid box. From inside, or on a face, that is the line's start, with a zero normal.
 template <Real T, detail::LineOf<T> Shape>
-[[nodiscard]] std::optional<Hit<T>> entrance(const Box<T>& box, const Shape& line) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE std::optional<Hit<T>> entrance(const Box<T>& box, const Shape& line) noexcept {
     if (!intersects(box, line)) return std::nullopt;
     return detail::entry_hit(box, detail::as_line(line));
 }
 
 /// The first point on one of the six faces, also from inside. An infinite bound has no face.
 template <Real T, detail::LineOf<T> Shape>
-[[nodiscard]] std::optional<Hit<T>> surface_hit(const Box<T>& box, const Shape& line) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE std::optional<Hit<T>> surface_hit(const Box<T>& box, const Shape& line) noexcept {
     if (!intersects(box, line)) return std::nullopt;
     return detail::first_on_surface(box, detail::as_line(line));
 }

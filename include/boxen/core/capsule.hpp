@@ -28,10 +28,10 @@ namespace detail::inline BOXEN_ABI {
 template <Real T>
 BOXEN_HOT bool is_beside(const Box<T>& box, const Capsule<T>& capsule) noexcept {
     const auto gap = [&](int axis) {
-        return greater(pin(box.min[axis] - greater(capsule.a[axis], capsule.b[axis])),
-                       pin(lesser(capsule.a[axis], capsule.b[axis]) - box.max[axis]));
+        return maximum(pin(box.min[axis] - maximum(capsule.a[axis], capsule.b[axis])),
+                       pin(minimum(capsule.a[axis], capsule.b[axis]) - box.max[axis]));
     };
-    return greater(greater(gap(0), gap(1)), gap(2)) > capsule.radius;
+    return maximum(maximum(gap(0), gap(1)), gap(2)) > capsule.radius;
 }
 
 template <Real T>
@@ -53,7 +53,7 @@ template <Real T>
 
 /// The smallest box that holds the exact capsule; empty if that is not valid.
 template <Real T>
-[[nodiscard]] Box<T> bounds_of(const Capsule<T>& capsule) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE Box<T> bounds_of(const Capsule<T>& capsule) noexcept {
     if (!is_valid(capsule)) return {};
     return detail::spanning(bounds_of(Sphere<T>{capsule.a, capsule.radius}),
                             bounds_of(Sphere<T>{capsule.b, capsule.radius}));
@@ -68,13 +68,13 @@ template <Real T, std::same_as<Capsule<T>> Shape>
 /// The least distance between a point of each, with the error of that to a triangle. So it is 0 only where they meet,
 /// or by underflow. Infinite if the box is empty or the capsule not valid.
 template <Real T, std::same_as<Capsule<T>> Shape>
-[[nodiscard]] T distance(const Box<T>& box, const Shape& capsule) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE T distance(const Box<T>& box, const Shape& capsule) noexcept {
     using namespace detail;
-    if (box.is_empty() || !is_valid(capsule)) return endless<T>();
+    if (box.is_empty() || !is_valid(capsule)) return infinity<T>();
     if (!is_finite(capsule.radius)) return 0;
     return narrow<T>(Separation(hull_of(box), hull_of(capsule.a, capsule.b))
                          .settle()
-                         .excess(widen(capsule.radius), widen(distance_tolerance<T>)));
+                         .excess(widen(capsule.radius), double{distance_tolerance<T>}));
 }
 
 }  // namespace BOXEN_ABI

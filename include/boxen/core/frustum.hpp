@@ -31,8 +31,9 @@ struct Frustum {
 
     /// What a right-handed camera at `eye` sees. `aspect` is width over height, and `z_far` may be infinite.
     /// Throws std::invalid_argument for a camera that cannot be.
-    [[nodiscard]] BOXEN_INLINE static Frustum perspective(const Vec3<T>& eye, const Vec3<T>& target, const Vec3<T>& up,
-                                                          T fov_y_radians, T aspect, T z_near, T z_far) {
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE static Frustum perspective(const Vec3<T>& eye, const Vec3<T>& target,
+                                                                            const Vec3<T>& up, T fov_y_radians,
+                                                                            T aspect, T z_near, T z_far) {
         const auto require = [](bool holds, const char* message) {
             if (!holds) detail::fail<std::invalid_argument>(message);
         };
@@ -51,7 +52,7 @@ struct Frustum {
         const double half_width = half_height * double{aspect};
         const auto plane = [&](const Vec3d& inward, T margin) {
             const Vec3<T> normal = Vec3<T>::from(normalized(inward));
-            return Plane<T>{normal, static_cast<T>(double{margin} - dot(Vec3d::from(normal), from))};
+            return Plane<T>{normal, static_cast<T>(double{margin} - detail::rounded_dot(Vec3d::from(normal), from))};
         };
         return {{plane(ahead * half_width + right, 0), plane(ahead * half_width - right, 0),
                  plane(ahead * half_height + upward, 0), plane(ahead * half_height - upward, 0), plane(ahead, -z_near),

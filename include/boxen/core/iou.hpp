@@ -17,10 +17,10 @@ BOXEN_OUTLINED double overlap_share(const Box<T>& a, const Box<T>& b) noexcept {
     const auto volume = [](auto n, const Box<T>& box) {
         return n(box.max.x, box.min.x) * n(box.max.y, box.min.y) * n(box.max.z, box.min.z);
     };
-    return lesser(ratio_of<T>([&](auto n) { return volume(n, common); },
-                              [&](auto n) { return volume(n, a) + (volume(n, b) - volume(n, common)); },
-                              widen(distance_tolerance<T>)),
-                  1.0);
+    return minimum(ratio_of<T>([&](auto n) { return volume(n, common); },
+                               [&](auto n) { return volume(n, a) + (volume(n, b) - volume(n, common)); },
+                               double{distance_tolerance<T>}),
+                   1.0);
 }
 
 // The share of `smaller` that is in `larger`, worked out where `smaller` is the cube from -1 to 1. There a face of
@@ -28,7 +28,8 @@ BOXEN_OUTLINED double overlap_share(const Box<T>& a, const Box<T>& b) noexcept {
 // numbers move it by under 0.26 * 6 / 0.57 < 2.8 tolerances, across an area under 5.7. Six faces, over a volume of 8,
 // make 12 tolerances. Cutting and summing add under 1000 u.
 template <Real T>
-double share_within(const OrientedBox<T>& smaller, const OrientedBox<T>& larger, double tolerance) noexcept {
+BOXEN_HOST_DEVICE double share_within(const OrientedBox<T>& smaller, const OrientedBox<T>& larger,
+                                      double tolerance) noexcept {
     const Edges<T> edges = edges_of(larger);
     CutCube cube;
     for (int k = 0; k < 3; ++k) {
@@ -42,7 +43,7 @@ double share_within(const OrientedBox<T>& smaller, const OrientedBox<T>& larger,
         };
         Vec3d normal;
         for (unsigned i = 0; i < 3; ++i) normal[i] = scaled([&](auto n) { return lean(n, i); });
-        for (const int side : {1, -1}) {
+        for (const int side : std::array{1, -1}) {
             const double offset = scaled([&](auto n) {
                 const auto middle = dot_term(axis.term(n), vector_term(n, larger.center, smaller.center));
                 const auto reach = absolute(volume_term(n, larger));
@@ -51,7 +52,7 @@ double share_within(const OrientedBox<T>& smaller, const OrientedBox<T>& larger,
             if (is_finite(offset)) cube.cut(normal * side, offset);  // it is not far below 0, as the boxes overlap
         }
     }
-    return lesser(cube.share(), 1.0);
+    return minimum(cube.share(), 1.0);
 }
 
 }  // namespace detail::inline BOXEN_ABI
@@ -67,7 +68,7 @@ template <Real T>
 
 /// The same within 2^-23, absolutely, or 2^-32 in double, however thin the boxes and wherever their faces coincide.
 template <Real T, std::same_as<OrientedBox<T>> Shape>
-[[nodiscard]] T iou(const OrientedBox<T>& a, const Shape& b) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE T iou(const OrientedBox<T>& a, const Shape& b) noexcept {
     using namespace detail;
     if (!is_valid(a) || !is_valid(b) || has_gap(a, b, 0) || !has_volume(a) || !has_volume(b)) return 0;
     if (a == b) return 1;
@@ -79,7 +80,7 @@ template <Real T, std::same_as<OrientedBox<T>> Shape>
     const bool is_a_smaller = sign_of<T>([&](auto n) { return volume_of(a)(n) - volume_of(b)(n); }) <= 0;
     const OrientedBox<T>& smaller = is_a_smaller ? a : b;
     const OrientedBox<T>& larger = is_a_smaller ? b : a;
-    const double ratio = lesser(ratio_of<T>(volume_of(smaller), volume_of(larger), tolerance), 1.0);
+    const double ratio = minimum(ratio_of<T>(volume_of(smaller), volume_of(larger), tolerance), 1.0);
     const double common = pin(share_within(smaller, larger, tolerance) * ratio);
     return narrow<T>(divide(common, pin(1 + pin(ratio - common))));
 }

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "boxen/core/detail/vector_terms.hpp"
-#include "boxen/detail/fail.hpp"
+#include "boxen/exact/fail.hpp"
 
 namespace boxen {
 
@@ -41,7 +41,7 @@ struct Mat4 {
 
     /// Counter-clockwise as seen from the tip of the axis, which may have any length. Throws std::invalid_argument if
     /// that is zero, or a number is not finite.
-    [[nodiscard]] BOXEN_INLINE static Mat4 rotation(const Vec3<T>& axis, T radians) {
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE static Mat4 rotation(const Vec3<T>& axis, T radians) {
         using namespace detail;
         if (!is_valid(axis) || axis == Vec3<T>{} || !is_finite(radians))
             fail<std::invalid_argument>("boxen: a rotation needs a finite angle, and a finite axis that is not zero");
@@ -52,9 +52,9 @@ struct Mat4 {
 
     /// The rotation of the quaternion w + x i + y j + z k, which may have any length. Throws std::invalid_argument if
     /// that is zero or not finite.
-    [[nodiscard]] BOXEN_INLINE static Mat4 from_quaternion(T w, T x, T y, T z) {
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE static Mat4 from_quaternion(T w, T x, T y, T z) {
         using namespace detail;
-        const double longest = widen(greater(greater(absolute(w), absolute(x)), greater(absolute(y), absolute(z))));
+        const double longest = widen(maximum(maximum(absolute(w), absolute(x)), maximum(absolute(y), absolute(z))));
         if (!is_finite(w) || !is_valid(Vec3<T>{x, y, z}) || longest == 0)
             fail<std::invalid_argument>("boxen: a quaternion must be finite and not zero");
         const auto scaled = [&](T part) { return divide(widen(part), longest); };
@@ -85,7 +85,7 @@ struct Mat4 {
 
     /// None if the matrix is exactly singular, or if it or its inverse is not finite. However nearly singular it is,
     /// each entry is within 2^-23 of its exact value, relatively, or 2^-40 in double. An affine matrix stays affine.
-    [[nodiscard]] BOXEN_INLINE std::optional<Mat4> inverse() const noexcept {
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE std::optional<Mat4> inverse() const noexcept {
         using namespace detail;
         const auto minor_without = [&](auto n, int row, int column) {
             const auto line = [&](int i) {
@@ -114,7 +114,7 @@ struct Mat4 {
 
 private:
     /// For a quaternion whose length is near 1.
-    [[nodiscard]] BOXEN_INLINE static Mat4 turned_by(double w, const Vec3d& v) noexcept {
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE static Mat4 turned_by(double w, const Vec3d& v) noexcept {
         using namespace detail;
         const double half_square = pin(pin(pin(w * w) + sum_of_squares(v.x, v.y, v.z)) / 2);
         Mat4 matrix;

@@ -10,7 +10,8 @@ namespace detail::inline BOXEN_ABI {
 
 /// Worked out in double, and rounded to nearest.
 template <class Image, Real T>
-Image oriented_image(const Vec3d& center, const std::array<Vec3d, 3>& half_axes, const Mat4<T>& matrix) {
+BOXEN_HOST_DEVICE Image oriented_image(const Vec3d& center, const std::array<Vec3d, 3>& half_axes,
+                                       const Mat4<T>& matrix) {
     if (is_valid(matrix) && !matrix.is_affine())
         fail<std::invalid_argument>("boxen: an oriented box needs an affine matrix");
     const auto moved = [&](const Vec3d& v, bool is_point) {
@@ -34,7 +35,8 @@ struct OrientedBox {
 
     /// The image of a box, with its numbers rounded to nearest. An empty box, or a matrix that is not valid, gives one
     /// that is not valid. Throws std::domain_error for an unbounded box, and std::invalid_argument for a projection.
-    [[nodiscard]] BOXEN_INLINE static OrientedBox from(const Box<T>& box, const Mat4<T>& matrix = {}) {
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE static OrientedBox from(const Box<T>& box,
+                                                                         const Mat4<T>& matrix = {}) {
         using namespace detail;
         if (box.is_empty()) return {{not_a_number<T>(), not_a_number<T>(), not_a_number<T>()}, {}};
         if (!box.is_bounded()) fail<std::domain_error>("boxen: an oriented box cannot be unbounded");
@@ -59,7 +61,7 @@ using OrientedBoxd = OrientedBox<double>;
 namespace detail::inline BOXEN_ABI {
 
 template <Real T>
-OrientedBox<double> widen(const OrientedBox<T>& box) noexcept {
+BOXEN_HOST_DEVICE OrientedBox<double> widen(const OrientedBox<T>& box) noexcept {
     return {widen(box.center), {widen(box.half_axes[0]), widen(box.half_axes[1]), widen(box.half_axes[2])}};
 }
 
@@ -76,7 +78,7 @@ BOXEN_HOT auto volume_term(N n, const OrientedBox<T>& box) noexcept {
 }
 
 template <Real T>
-bool has_volume(const OrientedBox<T>& box) noexcept {
+BOXEN_HOST_DEVICE bool has_volume(const OrientedBox<T>& box) noexcept {
     return sign_of<T>([&](auto n) { return volume_term(n, box); }) != 0;
 }
 
@@ -90,7 +92,7 @@ BOXEN_HOT auto reach_term(N n, const Axis& axis, const OrientedBox<T>& box) noex
 
 /// 1 if the point lies above all of the box along the axis, -1 if below, else 0.
 template <Real T>
-int side_along(const CrossAxis<T>& axis, const OrientedBox<T>& box, const Vec3<T>& point) noexcept {
+BOXEN_HOST_DEVICE int side_along(const CrossAxis<T>& axis, const OrientedBox<T>& box, const Vec3<T>& point) noexcept {
     const auto excess = [&](auto n) {
         const auto along = axis.term(n);
         return absolute(dot_term(along, vector_term(n, point, box.center))) - reach_term(n, along, box);
@@ -101,8 +103,9 @@ int side_along(const CrossAxis<T>& axis, const OrientedBox<T>& box, const Vec3<T
 
 /// True if holds(axis) for one of the axes that bound the box by themselves.
 template <Real T, class Test>
-bool any_own_axis(const OrientedBox<T>& box, const Edges<T>& edges, const Test& holds) noexcept {
-    const Edges<T>* const sets[] = {&edges, &coordinate_edges<T>};
+BOXEN_HOST_DEVICE bool any_own_axis(const OrientedBox<T>& box, const Edges<T>& edges, const Test& holds) noexcept {
+    const Edges<T> axes = coordinate_edges<T>();
+    const Edges<T>* const sets[] = {&edges, &axes};
     return any_cross_axis(sets, has_volume(box) ? 1 : 2, holds);
 }
 
@@ -119,7 +122,7 @@ BOXEN_HOT T reach_above(const OrientedBox<T>& box, int axis) noexcept {
 template <Real T>
 BOXEN_HOT bool is_beside(const Box<T>& box, const OrientedBox<T>& turned) noexcept {
     const auto is_apart = [&](int axis) {
-        const T gap = greater(pin(box.min[axis] - turned.center[axis]), pin(turned.center[axis] - box.max[axis]));
+        const T gap = maximum(pin(box.min[axis] - turned.center[axis]), pin(turned.center[axis] - box.max[axis]));
         return int{gap > reach_above(turned, axis)};
     };
     return (is_apart(0) | is_apart(1) | is_apart(2)) != 0;
@@ -129,7 +132,8 @@ template <Real T>
 BOXEN_OUTLINED bool meets_oriented(const Box<T>& box, const OrientedBox<T>& turned) noexcept {
     if (box.is_empty() || !is_valid(turned)) return false;
     const Edges<T> edges = edges_of(turned);
-    const Edges<T>* const sets[] = {&edges, &coordinate_edges<T>};
+    const Edges<T> axes = coordinate_edges<T>();
+    const Edges<T>* const sets[] = {&edges, &axes};
     return !any_cross_axis(sets, 2, [&](const CrossAxis<T>& axis) {
         const int signs[3] = {axis.sign_along(0), axis.sign_along(1), axis.sign_along(2)};
         const auto lies_all = [&](int side) {
@@ -148,7 +152,8 @@ BOXEN_OUTLINED bool has_gap(const OrientedBox<T>& a, const OrientedBox<T>& b, in
         if (gap > pin(reach_above(a, axis) + reach_above(b, axis))) return true;
     }
     const Edges<T> first = edges_of(a), second = edges_of(b);
-    const Edges<T>* const sets[] = {&first, &second, &coordinate_edges<T>};
+    const Edges<T> axes = coordinate_edges<T>();
+    const Edges<T>* const sets[] = {&first, &second, &axes};
     return any_cross_axis(sets, has_volume(a) || has_volume(b) ? 2 : 3, [&](const CrossAxis<T>& axis) {
         const auto gap = [&](auto n) {
             const auto along = axis.term(n);
@@ -172,7 +177,7 @@ template <Real T>
 
 /// The smallest box that holds it; empty if it is not valid.
 template <Real T>
-[[nodiscard]] Box<T> bounds_of(const OrientedBox<T>& box) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE Box<T> bounds_of(const OrientedBox<T>& box) noexcept {
     if (!is_valid(box)) return {};
     const auto row = [&](int axis) {
         const auto& a = box.half_axes;
@@ -183,7 +188,7 @@ template <Real T>
 
 /// Its image, with the numbers rounded to nearest. Throws std::invalid_argument for a projection.
 template <Real T, std::same_as<OrientedBox<T>> Shape>
-[[nodiscard]] Shape transformed(const Shape& box, const Mat4<T>& matrix) {
+[[nodiscard]] BOXEN_HOST_DEVICE Shape transformed(const Shape& box, const Mat4<T>& matrix) {
     const OrientedBoxd wide = detail::widen(box);
     return detail::oriented_image<Shape>(wide.center, wide.half_axes, matrix);
 }
@@ -195,13 +200,13 @@ template <Real T, std::same_as<OrientedBox<T>> Shape>
 }
 
 template <Real T, std::same_as<OrientedBox<T>> Shape>
-[[nodiscard]] bool intersects(const OrientedBox<T>& a, const Shape& b) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE bool intersects(const OrientedBox<T>& a, const Shape& b) noexcept {
     return is_valid(a) && is_valid(b) && !detail::has_gap(a, b, 1);
 }
 
 /// True if the point is in the box or on it. Exact: the point is not rounded to the box's type.
 template <Real T, Real U = T>
-[[nodiscard]] bool contains(const OrientedBox<T>& box, const Vec3<U>& point) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE bool contains(const OrientedBox<T>& box, const Vec3<U>& point) noexcept {
     using namespace detail;
     if constexpr (!std::same_as<T, U>) {
         return contains(widen(box), widen(point));
@@ -213,7 +218,7 @@ template <Real T, Real U = T>
 
 /// The same as contains(box, point).
 template <Real T, Real U = T>
-[[nodiscard]] bool intersects(const OrientedBox<T>& box, const Vec3<U>& point) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE bool intersects(const OrientedBox<T>& box, const Vec3<U>& point) noexcept {
     return contains(box, point);
 }
 

@@ -15,7 +15,7 @@ namespace detail::inline BOXEN_ABI {
 template <Real T>
 class OrientedPassage {
 public:
-    OrientedPassage(const OrientedBox<T>& box, const Line<T>& line) noexcept
+    BOXEN_HOST_DEVICE OrientedPassage(const OrientedBox<T>& box, const Line<T>& line) noexcept
         : box_(box), line_(line), edges_(edges_of(box)) {
         is_beside_ = any_own_axis(box_, edges_, [&](const CrossAxis<T>& axis) {
             const int heading = sign_of<T>([&](auto n) { return speed(n, axis); });
@@ -30,12 +30,12 @@ public:
     OrientedPassage(const OrientedPassage&) = delete;
     OrientedPassage& operator=(const OrientedPassage&) = delete;
 
-    [[nodiscard]] bool exists() const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE bool exists() const noexcept {
         return !is_beside_ && (slabs_ == 0 || (compare(entry_, line_.t_max) <= 0 && compare(exit_, line_.t_min) >= 0));
     }
 
     /// Of a passage that exists.
-    [[nodiscard]] Hit<T> entrance() const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE Hit<T> entrance() const noexcept {
         if (slabs_ == 0) return {line_.t_min, line_.origin, {}};
         if (compare(entry_, line_.t_min) <= 0) {
             return {line_.t_min, point_at([&](auto n) { return n(line_.t_min); }, [](auto n) { return n(T{1}); }), {}};
@@ -57,11 +57,11 @@ private:
         bool is_exit;
     };
 
-    [[nodiscard]] auto speed(auto n, const CrossAxis<T>& axis) const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE auto speed(auto n, const CrossAxis<T>& axis) const noexcept {
         return dot_term(axis.term(n), vector_term(n, line_.head, line_.tail));
     }
 
-    [[nodiscard]] auto way_to(auto n, const Wall& wall) const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE auto way_to(auto n, const Wall& wall) const noexcept {
         const auto along = wall.axis.term(n);
         const auto middle = dot_term(along, vector_term(n, box_.center, line_.origin));
         const auto reach = reach_term(n, along, box_);
@@ -69,17 +69,17 @@ private:
     }
 
     /// The sign of the first time less the second.
-    [[nodiscard]] int compare(const Wall& a, const Wall& b) const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE int compare(const Wall& a, const Wall& b) const noexcept {
         return sign_of<T>([&](auto n) { return way_to(n, a) * speed(n, b.axis) - way_to(n, b) * speed(n, a.axis); });
     }
 
-    [[nodiscard]] int compare(const Wall& wall, const T& t) const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE int compare(const Wall& wall, const T& t) const noexcept {
         if (!is_finite(t)) return (to_bits(t) & sign_bit<T>) != 0 ? 1 : -1;
         return sign_of<T>([&](auto n) { return way_to(n, wall) - n(t) * speed(n, wall.axis); });
     }
 
     template <class Top, class Bottom>
-    [[nodiscard]] Vec3<T> point_at(const Top& top, const Bottom& bottom) const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE Vec3<T> point_at(const Top& top, const Bottom& bottom) const noexcept {
         Vec3<T> point = line_.origin;
         for (int axis = 0; axis < 3; ++axis) {
             if (line_.head[axis] == line_.tail[axis]) continue;
@@ -107,7 +107,7 @@ inline namespace BOXEN_ABI {
 
 /// True if a point of the ray or segment is in the box or on it. Exact.
 template <Real T, detail::LineOf<T> Shape>
-[[nodiscard]] bool intersects(const OrientedBox<T>& box, const Shape& line) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE bool intersects(const OrientedBox<T>& box, const Shape& line) noexcept {
     using namespace detail;
     return is_valid(box) && is_valid(as_line(line)) && OrientedPassage<T>(box, as_line(line)).exists();
 }
@@ -115,7 +115,7 @@ template <Real T, detail::LineOf<T> Shape>
 /// The first point in the solid box, with the outward unit normal of its face. From inside, or on a face, that is the
 /// line's start, with a zero normal. t has the error of a mesh hit's.
 template <Real T, detail::LineOf<T> Shape>
-[[nodiscard]] std::optional<Hit<T>> entrance(const OrientedBox<T>& box, const Shape& line) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE std::optional<Hit<T>> entrance(const OrientedBox<T>& box, const Shape& line) noexcept {
     using namespace detail;
     if (!is_valid(box) || !is_valid(as_line(line))) return std::nullopt;
     const OrientedPassage<T> passage(box, as_line(line));

@@ -105,9 +105,9 @@ template <Real T, std::same_as<Interior<T>> Shape>
 template <Real T>
 [[nodiscard]] constexpr Box<T> intersection(const Box<T>& a, const Box<T>& b) noexcept {
     if (!intersects(a, b)) return {};
-    using detail::greater, detail::lesser;
-    return {{greater(a.min.x, b.min.x), greater(a.min.y, b.min.y), greater(a.min.z, b.min.z)},
-            {lesser(a.max.x, b.max.x), lesser(a.max.y, b.max.y), lesser(a.max.z, b.max.z)}};
+    using detail::maximum, detail::minimum;
+    return {{maximum(a.min.x, b.min.x), maximum(a.min.y, b.min.y), maximum(a.min.z, b.min.z)},
+            {minimum(a.max.x, b.max.x), minimum(a.max.y, b.max.y), minimum(a.max.z, b.max.z)}};
 }
 
 }  // namespace BOXEN_ABI

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "boxen/core/box.hpp"
-#include "boxen/detail/sign.hpp"
+#include "boxen/exact/sign.hpp"
 
 namespace boxen {
 
@@ -45,7 +45,7 @@ BOXEN_HOT auto plane_value(N n, const Plane<T>& plane, const Vec3<T>& p) noexcep
 
 /// The sign of the plane's greatest value over a box (`side` = 1), or of its least (`side` = -1).
 template <Real T>
-int extreme_sign(const Box<T>& box, const Plane<T>& plane, int side) noexcept {
+BOXEN_HOST_DEVICE int extreme_sign(const Box<T>& box, const Plane<T>& plane, int side) noexcept {
     const Vec3<T> corner = extreme_corner(box, plane.normal, side);
     return is_valid(corner) ? sign_of<T>([&](auto n) { return plane_value(n, plane, corner); }) : side;
 }
@@ -62,7 +62,7 @@ template <Real T>
 
 /// Exact. `none` for an empty box or a plane that is not valid.
 template <Real T>
-[[nodiscard]] Side classify(const Box<T>& box, const Plane<T>& plane) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE Side classify(const Box<T>& box, const Plane<T>& plane) noexcept {
     if (box.is_empty() || !is_valid(plane)) return Side::none;
     if (detail::extreme_sign(box, plane, 1) < 0) return Side::negative;
     return detail::extreme_sign(box, plane, -1) > 0 ? Side::positive : Side::crossing;
@@ -70,13 +70,13 @@ template <Real T>
 
 /// True if a point of the box is on the plane. Exact.
 template <Real T>
-[[nodiscard]] bool intersects(const Box<T>& box, const Plane<T>& plane) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE bool intersects(const Box<T>& box, const Plane<T>& plane) noexcept {
     return classify(box, plane) == Side::crossing;
 }
 
 /// The same for the box from -half_size to half_size.
 template <Real T>
-[[nodiscard]] bool intersects_centered(const Vec3<T>& half_size, const Plane<T>& plane) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE bool intersects_centered(const Vec3<T>& half_size, const Plane<T>& plane) noexcept {
     return intersects(Box<T>{-half_size, half_size}, plane);
 }
 

@@ -4,7 +4,7 @@
 #include <iterator>
 
 #include "boxen/core/vec3.hpp"
-#include "boxen/detail/fail.hpp"
+#include "boxen/exact/fail.hpp"
 
 namespace boxen {
 
@@ -54,17 +54,19 @@ struct PointView {
     };
 
     /// The bytes from one point to the next.
-    [[nodiscard]] BOXEN_INLINE std::size_t stride() const {
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE std::size_t stride() const {
         if (stride_bytes != 0 && stride_bytes < sizeof(Vec3<T>)) {
             detail::fail<std::invalid_argument>("boxen: stride_bytes is shorter than a point; it counts bytes");
         }
         return stride_bytes == 0 ? sizeof(Vec3<T>) : stride_bytes;
     }
 
-    [[nodiscard]] BOXEN_INLINE std::size_t size() const noexcept { return count; }
-    [[nodiscard]] BOXEN_INLINE Iterator begin() const { return {data, 0, stride()}; }
-    [[nodiscard]] BOXEN_INLINE Iterator end() const { return {data, count * stride(), stride()}; }
-    [[nodiscard]] BOXEN_INLINE Vec3<T> operator[](std::size_t i) const { return *Iterator{data, i * stride(), 0}; }
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE std::size_t size() const noexcept { return count; }
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE Iterator begin() const { return {data, 0, stride()}; }
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE Iterator end() const { return {data, count * stride(), stride()}; }
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE Vec3<T> operator[](std::size_t i) const {
+        return *Iterator{data, i * stride(), 0};
+    }
 };
 
 template <Real T, class... Counts>

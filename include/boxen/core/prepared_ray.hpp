@@ -8,11 +8,11 @@ namespace boxen {
 template <Real T>
 class PreparedRay {
 public:
-    BOXEN_INLINE PreparedRay() noexcept : PreparedRay(Ray<T>{}) {}
-    BOXEN_INLINE explicit PreparedRay(const Ray<T>& ray) noexcept
+    BOXEN_INLINE BOXEN_HOST_DEVICE PreparedRay() noexcept : PreparedRay(Ray<T>{}) {}
+    BOXEN_INLINE BOXEN_HOST_DEVICE explicit PreparedRay(const Ray<T>& ray) noexcept
         : slabs_(detail::make_slabs(detail::as_line(ray))), ray_(ray) {}
 
-    [[nodiscard]] BOXEN_INLINE const Ray<T>& ray() const noexcept { return ray_; }
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE const Ray<T>& ray() const noexcept { return ray_; }
 
 private:
     friend struct detail::LineTraits<PreparedRay>;

@@ -9,11 +9,11 @@ namespace boxen {
 template <Real T>
 class SlopeRay {
 public:
-    BOXEN_INLINE SlopeRay() noexcept : SlopeRay(Ray<T>{}) {}
-    BOXEN_INLINE explicit SlopeRay(const Ray<T>& ray) noexcept
+    BOXEN_INLINE BOXEN_HOST_DEVICE SlopeRay() noexcept : SlopeRay(Ray<T>{}) {}
+    BOXEN_INLINE BOXEN_HOST_DEVICE explicit SlopeRay(const Ray<T>& ray) noexcept
         : slopes_(detail::make_slopes(detail::as_line(ray))), ray_(ray) {}
 
-    [[nodiscard]] BOXEN_INLINE const Ray<T>& ray() const noexcept { return ray_; }
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE const Ray<T>& ray() const noexcept { return ray_; }
 
 private:
     friend struct detail::LineTraits<SlopeRay>;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "boxen/core/distance.hpp"
-#include "boxen/detail/rounding.hpp"
+#include "boxen/exact/rounding.hpp"
 
 namespace boxen {
 
@@ -24,7 +24,7 @@ namespace detail::inline BOXEN_ABI {
 
 /// The sign of |a - b| - radius, for finite arguments.
 template <Real T>
-int compare_distance(const Vec3<T>& a, const Vec3<T>& b, T radius) noexcept {
+BOXEN_HOST_DEVICE int compare_distance(const Vec3<T>& a, const Vec3<T>& b, T radius) noexcept {
     return sign_of<T>([&](auto n) {
         return (n(a.x, b.x) * n(a.x, b.x) + n(a.y, b.y) * n(a.y, b.y)) +
                (n(a.z, b.z) * n(a.z, b.z) - n(radius) * n(radius));
@@ -48,7 +48,7 @@ BOXEN_HOT T square_above(T radius) noexcept {
 /// A point whose computed squared distance is below this is nearer than `radius`.
 template <Real T>
 BOXEN_HOT T square_below(T radius) noexcept {
-    return pin(pin(lesser(pin(radius * radius), largest<T> / 2) * (1 - square_margin<T>)) - 8 * tiny<T>);
+    return pin(pin(minimum(pin(radius * radius), largest<T> / 2) * (1 - square_margin<T>)) - 8 * tiny<T>);
 }
 
 }  // namespace detail::inline BOXEN_ABI
@@ -68,7 +68,7 @@ template <Real T>
     const Vec3<T> nearest = clamp(sphere.center, box);
     const Vec3<T> gap{pin(nearest.x - sphere.center.x), pin(nearest.y - sphere.center.y),
                       pin(nearest.z - sphere.center.z)};
-    const T squared = pin(dot(gap, gap));
+    const T squared = rounded_dot(gap, gap);
     if (squared > square_above(sphere.radius) || !is_valid(sphere) || box.is_empty()) return false;
     return squared < square_below(sphere.radius) || !is_finite(sphere.radius) ||
            compare_distance(nearest, sphere.center, sphere.radius) <= 0;
@@ -76,12 +76,12 @@ template <Real T>
 
 /// True if the centre is in the box grown by the radius, without rounding. Never false where `intersects` is true.
 template <Real T>
-[[nodiscard]] bool may_intersect(const Box<T>& box, const Sphere<T>& sphere) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE bool may_intersect(const Box<T>& box, const Sphere<T>& sphere) noexcept {
     if (!is_valid(sphere) || box.is_empty()) return false;
     const Vec3<T> nearest = detail::clamp(sphere.center, box);
     for (int axis = 0; axis < 3 && detail::is_finite(sphere.radius); ++axis) {
-        const T low = detail::lesser(nearest[axis], sphere.center[axis]);
-        const T high = detail::greater(nearest[axis], sphere.center[axis]);
+        const T low = detail::minimum(nearest[axis], sphere.center[axis]);
+        const T high = detail::maximum(nearest[axis], sphere.center[axis]);
         if (detail::sign_of<T>([&](auto n) { return n(high, low) - n(sphere.radius); }) > 0) return false;
     }
     return true;
@@ -89,12 +89,12 @@ template <Real T>
 
 /// The smallest box that holds the exact ball; empty if the sphere is not valid.
 template <Real T>
-[[nodiscard]] Box<T> bounds_of(const Sphere<T>& sphere) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE Box<T> bounds_of(const Sphere<T>& sphere) noexcept {
     if (!is_valid(sphere)) return {};
     if (!detail::is_finite(sphere.radius)) return Box<T>::everything();
     Box<T> box;
     for (int axis = 0; axis < 3; ++axis) {
-        for (const bool upward : {false, true}) {
+        for (const bool upward : std::array{false, true}) {
             const auto end = [&](auto n) { return n(sphere.center[axis], upward ? -sphere.radius : sphere.radius); };
             (upward ? box.max : box.min)[axis] = detail::directed_value_of<T>(end, upward);
         }
@@ -105,10 +105,10 @@ template <Real T>
 /// A ball about the box's centre that holds all of it, rounded outward. An empty box gives radius 0 and a NaN centre,
 /// an unbounded one a finite centre and an infinite radius.
 template <Real T>
-[[nodiscard]] Sphere<T> bounding_sphere(const Box<T>& box) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE Sphere<T> bounding_sphere(const Box<T>& box) noexcept {
     using namespace detail;
     if (box.is_empty()) return {{not_a_number<T>(), not_a_number<T>(), not_a_number<T>()}, 0};
-    if (!box.is_bounded()) return {clamp(Vec3<T>{}, box), endless<T>()};
+    if (!box.is_bounded()) return {clamp(Vec3<T>{}, box), infinity<T>()};
     Vec3<T> center;
     Vec3<T> farthest;
     Vec3d half_diagonal;

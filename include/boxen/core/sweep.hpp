@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "boxen/core/overlap.hpp"
-#include "boxen/detail/crossing.hpp"
+#include "boxen/exact/crossing.hpp"
 
 namespace boxen {
 
@@ -29,13 +29,13 @@ struct Impact {
     Crossing<T> when;
     unsigned axes = 0;
 
-    [[nodiscard]] T t() const noexcept { return lesser(absolute(narrow<T>(time_of(when))), T{1}); }
+    [[nodiscard]] BOXEN_HOST_DEVICE T t() const noexcept { return minimum(absolute(narrow<T>(time_of(when))), T{1}); }
 };
 
 // On each axis the boxes overlap during an open interval of time. They collide if the three share a time in [0, 1].
 template <Real T>
-std::optional<Impact<T>> first_impact(const Box<T>& moving, const Vec3<T>& displacement,
-                                      const Box<T>& obstacle) noexcept {
+BOXEN_HOST_DEVICE std::optional<Impact<T>> first_impact(const Box<T>& moving, const Vec3<T>& displacement,
+                                                        const Box<T>& obstacle) noexcept {
     if (moving.is_empty() || obstacle.is_empty() || !is_valid(displacement)) return std::nullopt;
     Impact<T> impact;
     Crossing<T> end{1, 0, 1, 0};
@@ -60,7 +60,7 @@ std::optional<Impact<T>> first_impact(const Box<T>& moving, const Vec3<T>& displ
 
 /// Shifts a box along an axis until its leading face is at `wall`, but no face to behind where it was in `start`.
 template <Real T>
-void rest_against(Box<T>& box, const Box<T>& start, int axis, bool rising, T wall) noexcept {
+BOXEN_HOST_DEVICE void rest_against(Box<T>& box, const Box<T>& start, int axis, bool rising, T wall) noexcept {
     const T start_lead = rising ? start.max[axis] : start.min[axis];
     const T start_trail = rising ? start.min[axis] : start.max[axis];
     T trail = start_trail;
@@ -76,23 +76,23 @@ void rest_against(Box<T>& box, const Box<T>& start, int axis, bool rising, T wal
 
 /// The contact of an impact, on the face of `axis`, which is one of the impact's.
 template <Real T>
-Contact<T> contact_on(int axis, const Impact<T>& impact, const Box<T>& moving, const Vec3<T>& displacement,
-                      const Box<T>& obstacle) noexcept {
+BOXEN_HOST_DEVICE Contact<T> contact_on(int axis, const Impact<T>& impact, const Box<T>& moving,
+                                        const Vec3<T>& displacement, const Box<T>& obstacle) noexcept {
     Contact<T> contact{impact.t(), {}, moving};
     if (impact.axes == 0) return contact;
-    const double time = lesser(time_of(impact.when), 1.0);
+    const double time = minimum(time_of(impact.when), 1.0);
     for (int k = 0; k < 3; ++k) {
         const bool rising = displacement[k] > 0;
         if ((impact.axes >> k & 1) != 0) {
             rest_against(contact.box, moving, k, rising, rising ? obstacle.min[k] : obstacle.max[k]);
             continue;
         }
-        for (T* bound : {&contact.box.min[k], &contact.box.max[k]}) {
+        for (T* bound : std::array{&contact.box.min[k], &contact.box.max[k]}) {
             if (!is_finite(*bound)) continue;
             *bound = position_at(impact.when, time, *bound, displacement[k], T{0});
             if (!is_finite(*bound)) *bound = rising ? largest<T> : -largest<T>;
         }
-        contact.box.min[k] = lesser(contact.box.min[k], contact.box.max[k]);
+        contact.box.min[k] = minimum(contact.box.min[k], contact.box.max[k]);
     }
     contact.normal[axis] = displacement[axis] > 0 ? T{-1} : T{1};
     return contact;
@@ -105,8 +105,8 @@ inline namespace BOXEN_ABI {
 /// The first contact, if interiors_intersect holds for some t in [0, 1] as `moving` goes by t * displacement. So
 /// resting, sliding and leaving are free. Exact. On an edge, the normal is that of the lowest axis.
 template <Real T>
-[[nodiscard]] std::optional<Contact<T>> sweep(const Box<T>& moving, const Vec3<T>& displacement,
-                                              const Box<T>& obstacle) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE std::optional<Contact<T>> sweep(const Box<T>& moving, const Vec3<T>& displacement,
+                                                                const Box<T>& obstacle) noexcept {
     const auto impact = detail::first_impact(moving, displacement, obstacle);
     if (!impact) return std::nullopt;
     return detail::contact_on(std::countr_zero(impact->axes), *impact, moving, displacement, obstacle);

@@ -13,13 +13,13 @@ BOXEN_HOT Plane<T> row_of(const Mat4<T>& matrix, int row) noexcept {
 }
 
 /// Widens one axis of the image to hold x / w, where w is not zero.
-template <Real T, int Degree>
-void hold_ratio(Box<T>& image, int axis, const Exact<Degree>& x, const Exact<Degree>& w) noexcept {
+template <Real T, class Value>
+BOXEN_HOST_DEVICE void hold_ratio(Box<T>& image, int axis, const Value& x, const Value& w) noexcept {
     const T nearest = narrow<T>(quotient(x.limbs(), w.limbs()));
     const T guess = is_finite(nearest) ? nearest : nearest < 0 ? -largest<T> : largest<T>;
     const auto excess = [&](T bound) { return (AsExact{}(bound)*w - x).sign() * w.sign(); };
-    image.min[axis] = lesser(image.min[axis], step_until(guess, false, [&](T low) { return excess(low) <= 0; }));
-    image.max[axis] = greater(image.max[axis], step_until(guess, true, [&](T high) { return excess(high) >= 0; }));
+    image.min[axis] = minimum(image.min[axis], step_until(guess, false, [&](T low) { return excess(low) <= 0; }));
+    image.max[axis] = maximum(image.max[axis], step_until(guess, true, [&](T high) { return excess(high) >= 0; }));
 }
 
 // While w keeps one sign, the image is the convex hull of the images of the corners and, for an unbounded box, of the
@@ -45,7 +45,7 @@ BOXEN_OUTLINED Box<T> projective_image(const Box<T>& box, const Mat4<T>& matrix)
                     hold_ratio(image, axis, n(row.normal[k]), n(w.normal[k]));
                 } else if (row.normal[k] != 0) {
                     const bool upward = ((row.normal[k] > 0) == high) == (side == Side::positive);
-                    (upward ? image.max : image.min)[axis] = upward ? endless<T>() : -endless<T>();
+                    (upward ? image.max : image.min)[axis] = upward ? infinity<T>() : -infinity<T>();
                 }
             }
             hold_ratio(image, axis, plane_value(n, row, corner), plane_value(n, w, corner));
@@ -61,7 +61,7 @@ inline namespace BOXEN_ABI {
 /// A box around the exact image of the box. For an affine matrix it is the smallest there is. A projective one divides
 /// by w, and gives all space if w can be 0. An empty box, or a matrix that is not valid, gives the empty box.
 template <Real T>
-[[nodiscard]] Box<T> transformed(const Box<T>& box, const Mat4<T>& matrix) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE Box<T> transformed(const Box<T>& box, const Mat4<T>& matrix) noexcept {
     using namespace detail;
     if (!matrix.is_affine()) return projective_image(box, matrix);
     return affine_image(box, {row_of(matrix, 0), row_of(matrix, 1), row_of(matrix, 2)});
@@ -69,7 +69,7 @@ template <Real T>
 
 /// The image of a point, divided by w. Each step rounds to nearest, in the same order on every CPU.
 template <Real T>
-[[nodiscard]] Vec3<T> transformed(const Vec3<T>& point, const Mat4<T>& matrix) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE Vec3<T> transformed(const Vec3<T>& point, const Mat4<T>& matrix) noexcept {
     using namespace detail;
     const auto row = [&](int i) {
         const auto term = [&](int k) { return pin(pin(matrix(i, k)) * pin(point[k])); };

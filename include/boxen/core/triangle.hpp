@@ -29,8 +29,8 @@ BOXEN_HOT constexpr Box<T> hull(const Triangle<T>& t) noexcept {
     Box<T> box;
     BOXEN_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-        box.min[axis] = lesser(t.a[axis], lesser(t.b[axis], t.c[axis]));
-        box.max[axis] = greater(t.a[axis], greater(t.b[axis], t.c[axis]));
+        box.min[axis] = minimum(t.a[axis], minimum(t.b[axis], t.c[axis]));
+        box.max[axis] = maximum(t.a[axis], maximum(t.b[axis], t.c[axis]));
     }
     return box;
 }
@@ -41,7 +41,7 @@ struct Facing {
 };
 
 template <Real T>
-Facing facing(const Triangle<T>& t) noexcept {
+BOXEN_HOST_DEVICE Facing facing(const Triangle<T>& t) noexcept {
     return {{turn(t.a, t.b, t.c, 0), turn(t.a, t.b, t.c, 1), turn(t.a, t.b, t.c, 2)}};
 }
 
@@ -66,7 +66,7 @@ BOXEN_HOT bool edge_separates(const Box<T>& box, const Vec3<T>& p, const Vec3<T>
 // and its edges in each of the three views (Schwarz and Seidel, 2010). A triangle seen edge-on has edges running both
 // ways, so either winding tests both sides.
 template <Real T>
-bool no_axis_separates(const Box<T>& box, const Triangle<T>& t, const Facing& normal) noexcept {
+BOXEN_HOST_DEVICE bool no_axis_separates(const Box<T>& box, const Triangle<T>& t, const Facing& normal) noexcept {
     Vec3<T> front;
     Vec3<T> back;
     BOXEN_UNROLL

@@ -11,7 +11,7 @@ template <class Shape>
 concept IsTriangle = std::same_as<Shape, Trianglef> || std::same_as<Shape, Triangled>;
 
 template <Real T, Real U, class Wide = std::common_type_t<T, U>>
-Approach<Wide> approach(const Triangle<T>& t, const Vec3<U>& point) noexcept {
+BOXEN_HOST_DEVICE Approach<Wide> approach(const Triangle<T>& t, const Vec3<U>& point) noexcept {
     return {{Vec3<Wide>::from(t.a), Vec3<Wide>::from(t.b), Vec3<Wide>::from(t.c)}, Vec3<Wide>::from(point)};
 }
 
@@ -24,15 +24,17 @@ inline namespace BOXEN_ABI {
 /// by underflow. Infinite if the triangle or the point is not valid.
 template <Real T, Real U = T, template <class> class Shape>
 requires detail::IsTriangle<Shape<T>>
-[[nodiscard]] std::common_type_t<T, U> distance(const Shape<T>& triangle, const Vec3<U>& point) noexcept {
-    if (!is_valid(triangle) || !is_valid(point)) return detail::endless<std::common_type_t<T, U>>();
+[[nodiscard]] BOXEN_HOST_DEVICE std::common_type_t<T, U> distance(const Shape<T>& triangle,
+                                                                  const Vec3<U>& point) noexcept {
+    if (!is_valid(triangle) || !is_valid(point)) return detail::infinity<std::common_type_t<T, U>>();
     return detail::approach(triangle, point).distance();
 }
 
 /// That point. Throws std::domain_error if the triangle or the point is not valid.
 template <Real T, Real U = T, template <class> class Shape>
 requires detail::IsTriangle<Shape<T>>
-[[nodiscard]] Vec3<std::common_type_t<T, U>> closest_point(const Shape<T>& triangle, const Vec3<U>& point) {
+[[nodiscard]] BOXEN_HOST_DEVICE Vec3<std::common_type_t<T, U>> closest_point(const Shape<T>& triangle,
+                                                                             const Vec3<U>& point) {
     if (!is_valid(triangle) || !is_valid(point))
         detail::fail<std::domain_error>("boxen: a closest point needs a triangle and a point that are finite");
     const auto approach = detail::approach(triangle, point);

@@ -12,7 +12,7 @@ inline namespace BOXEN_ABI {
 
 /// The point is not rounded to the triangle's type.
 template <Real T, Real U = T>
-[[nodiscard]] bool intersects(const Triangle<T>& triangle, const Vec3<U>& point) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE bool intersects(const Triangle<T>& triangle, const Vec3<U>& point) noexcept {
     using namespace detail;
     if (!is_valid(triangle) || !is_valid(point)) return false;
     if constexpr (std::same_as<T, U>) {
@@ -23,19 +23,19 @@ template <Real T, Real U = T>
 }
 
 template <Real T, detail::LineOf<T> Shape>
-[[nodiscard]] bool intersects(const Triangle<T>& triangle, const Shape& line) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE bool intersects(const Triangle<T>& triangle, const Shape& line) noexcept {
     using namespace detail;
     return is_valid(triangle) && is_valid(as_line(line)) && meets_line(triangle, as_line(line));
 }
 
 template <Real T, std::same_as<Plane<T>> Shape>
-[[nodiscard]] bool intersects(const Triangle<T>& triangle, const Shape& plane) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE bool intersects(const Triangle<T>& triangle, const Shape& plane) noexcept {
     return is_valid(triangle) && is_valid(plane) && detail::corners_on_side(triangle, plane, 1) != 7 &&
            detail::corners_on_side(triangle, plane, -1) != 7;
 }
 
 template <Real T, std::same_as<Capsule<T>> Shape>
-[[nodiscard]] bool intersects(const Triangle<T>& triangle, const Shape& capsule) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE bool intersects(const Triangle<T>& triangle, const Shape& capsule) noexcept {
     using namespace detail;
     if (is_beside(hull(triangle), capsule) || !is_valid(triangle) || !is_valid(capsule)) return false;
     return !is_finite(capsule.radius) ||
@@ -44,7 +44,7 @@ template <Real T, std::same_as<Capsule<T>> Shape>
 }
 
 template <Real T, std::same_as<Sphere<T>> Shape>
-[[nodiscard]] bool intersects(const Triangle<T>& triangle, const Shape& sphere) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE bool intersects(const Triangle<T>& triangle, const Shape& sphere) noexcept {
     return intersects(triangle, Capsule<T>{sphere.center, sphere.center, sphere.radius});
 }
 
@@ -55,13 +55,14 @@ template <Real T, std::same_as<Triangle<T>> Shape>
 }
 
 template <Real T, std::same_as<OrientedBox<T>> Shape>
-[[nodiscard]] bool intersects(const Triangle<T>& triangle, const Shape& box) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE bool intersects(const Triangle<T>& triangle, const Shape& box) noexcept {
     using namespace detail;
     if (is_beside(hull(triangle), box) || !is_valid(triangle) || !is_valid(box)) return false;
     if (contains(box, triangle.a)) return true;
     const Edges<T> own{{triangle.b, triangle.c, triangle.a}, {triangle.a, triangle.b, triangle.c}};
     const Edges<T> edges = edges_of(box);
-    const Edges<T>* const sets[] = {&edges, &own, &coordinate_edges<T>};
+    const Edges<T> axes = coordinate_edges<T>();
+    const Edges<T>* const sets[] = {&edges, &own, &axes};
     return !any_cross_axis(sets, has_volume(box) ? 2 : 3, [&](const CrossAxis<T>& axis) {
         const int side = side_along(axis, box, triangle.a);
         return side != 0 && side_along(axis, box, triangle.b) == side && side_along(axis, box, triangle.c) == side;
@@ -69,7 +70,7 @@ template <Real T, std::same_as<OrientedBox<T>> Shape>
 }
 
 template <Real T, std::same_as<Frustum<T>> Shape>
-[[nodiscard]] bool intersects(const Triangle<T>& triangle, const Shape& frustum) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE bool intersects(const Triangle<T>& triangle, const Shape& frustum) noexcept {
     return is_valid(triangle) && is_valid(frustum) && detail::meets_frustum(triangle, frustum);
 }
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "boxen/detail/floats.hpp"
+#include "boxen/exact/floats.hpp"
 
 namespace boxen {
 
@@ -99,6 +99,20 @@ namespace detail {
 template <class T>
 using Triple = std::type_identity_t<T>[3];
 
+inline namespace BOXEN_ABI {
+
+template <Real T>
+BOXEN_HOT constexpr Vec3<T> pin_each(const Vec3<T>& v) noexcept {
+    return {pin(v.x), pin(v.y), pin(v.z)};
+}
+
+/// dot(a, b), with nothing fused.
+template <Real T>
+BOXEN_HOT constexpr T rounded_dot(const Vec3<T>& a, const Vec3<T>& b) noexcept {
+    return pin(pin(pin(a.x * b.x) + pin(a.y * b.y)) + pin(a.z * b.z));
+}
+
+}  // namespace BOXEN_ABI
 }  // namespace detail
 
 inline namespace BOXEN_ABI {
@@ -120,15 +134,15 @@ template <Real T>
 
 /// Overflows or underflows only if the result does.
 template <Real T>
-[[nodiscard]] T length(const Vec3<T>& v) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE T length(const Vec3<T>& v) noexcept {
     return detail::narrow<T>(detail::norm(detail::widen(v.x), detail::widen(v.y), detail::widen(v.z)));
 }
 
 /// The unit vector along a finite v. The zero vector stays zero.
 template <Real T>
-[[nodiscard]] Vec3<T> normalized(const Vec3<T>& v) noexcept {
+[[nodiscard]] BOXEN_HOST_DEVICE Vec3<T> normalized(const Vec3<T>& v) noexcept {
     using namespace detail;
-    const double longest = widen(greater(absolute(v.x), greater(absolute(v.y), absolute(v.z))));
+    const double longest = widen(maximum(absolute(v.x), maximum(absolute(v.y), absolute(v.z))));
     if (longest == 0) return {};
     const Vec3d scaled{divide(widen(v.x), longest), divide(widen(v.y), longest), divide(widen(v.z), longest)};
     return Vec3<T>::from(scaled / length(scaled));

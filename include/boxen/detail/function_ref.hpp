@@ -3,7 +3,7 @@
 #include <concepts>
 #include <type_traits>
 
-#include "boxen/detail/config.hpp"
+#include "boxen/exact/config.hpp"
 
 namespace boxen::detail {
 

@@ -4,6 +4,7 @@ Every yes or no is what real arithmetic gives on the numbers as stored. Shapes a
 """
 
 from . import _native
+from ._arguments import DtypeError
 from ._bounds import bounding_sphere, bounds_of, bounds_of_indexed, transformed
 from ._box import Box, Interior
 from ._containers import BoxArray, BoxTree
@@ -31,6 +32,7 @@ from ._functions import (
 from ._mat4 import Mat4
 from ._mesh import Mesh, closest_points
 from ._oriented_box import OrientedBox
+from ._pairs import Found, HitLists, Neighbors
 from ._results import (
     BoxContact,
     BoxHit,
@@ -51,6 +53,7 @@ from ._results import (
     SceneHits,
     ScenePoints,
     Side,
+    TriangleHit,
 )
 from ._scene import Scene
 from ._shapes import Capsule, Depth, Frustum, Plane, Ray, Segment, Sphere, Triangle
@@ -70,10 +73,13 @@ __all__ = [
     "Contact",
     "Containment",
     "Depth",
+    "DtypeError",
+    "Found",
     "Frustum",
     "Gap",
     "Grid",
     "Hit",
+    "HitLists",
     "Hits",
     "Interior",
     "Interval",
@@ -84,6 +90,7 @@ __all__ = [
     "MeshHit",
     "MeshHits",
     "MeshPoints",
+    "Neighbors",
     "OrientedBox",
     "Plane",
     "Ray",
@@ -96,6 +103,7 @@ __all__ = [
     "Side",
     "Sphere",
     "Triangle",
+    "TriangleHit",
     "Vec3",
     "Voxels",
     "bounding_sphere",

@@ -2,7 +2,7 @@
 
 import operator
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import EllipsisType
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias
 
@@ -29,6 +29,19 @@ _EXACT_INTEGERS = 1 << 53
 
 if TYPE_CHECKING:
     from ._native import _Precision
+
+
+class DtypeError(TypeError, ValueError):
+    """Two containers, meshes, scenes or grids that are used together hold different types of number."""
+
+
+def require_dtype(name: str, held: Precision, wanted: Precision) -> None:
+    if held != wanted:
+        raise DtypeError(f'{name} must be built with dtype="{wanted}", but it holds {held}')
+
+
+def index_test(keep: Callable[[int], object]) -> Callable[[int], bool]:
+    return lambda index: bool(keep(index))
 
 
 def precision(dtype: DTypeLike) -> Precision:

@@ -13,13 +13,14 @@ from ._arguments import (
     Indices,
     Reals,
     box_array,
-    common_length,
+    index_test,
     native_for,
     natural,
     number,
     position,
     precision,
     real_array,
+    require_dtype,
     thread_count,
     triple,
     within_limit,
@@ -27,6 +28,8 @@ from ._arguments import (
 )
 from ._bounds import Boxes, as_boxes
 from ._box import Box, BoxLike, box_numbers
+from ._find_batch import FindBatches
+from ._pairs import HitLists, Neighbors
 from ._ray_batch import RayBatch
 from ._results import BoxContact, BoxHit, Hits, ItemHit
 from ._shapes import Frustum, Line, Ray, native_line
@@ -40,7 +43,7 @@ Native = TypeVar("Native", bound="_Container")
 Container = TypeVar("Container", bound="BoxContainer[Any]")
 
 
-class BoxContainer(Shared[Native]):
+class BoxContainer(Shared[Native], FindBatches):
     """The verbs that BoxArray and BoxTree share. Each answer equals that of a plain loop over the scalar function.
 
     Any thread may query or change a container at any time. A query sees the boxes as they were when it began.
@@ -131,7 +134,7 @@ class BoxContainer(Shared[Native]):
     def any(self, shape: Shape | ArrayLike, keep: Callable[[int], object] | None = None) -> bool:
         """True if `find` has a box for which keep(index)."""
         if keep is not None:
-            return self._snapshot().any_kept(native_shape(shape), lambda i: bool(keep(i)))
+            return self._snapshot().any_kept(native_shape(shape), index_test(keep))
         return self._handle.any(native_shape(shape))
 
     def mask(self, shape: Shape | ArrayLike) -> Bools:
@@ -148,7 +151,7 @@ class BoxContainer(Shared[Native]):
     def first_hit(self, line: Line, keep: Callable[[int], object] | None = None) -> BoxHit | None:
         """The `entrance` with the least t, and of equals the lowest index, among the boxes for which keep(index)."""
         if keep is not None:
-            return BoxHit._one_in(self._snapshot().first_kept_hit(native_line(line), lambda i: bool(keep(i))))
+            return BoxHit._one_in(self._snapshot().first_kept_hit(native_line(line), index_test(keep)))
         return BoxHit._one_in(self._handle.first_hit(native_line(line)))
 
     def first_hit_with(self, line: Line, test: Callable[[int, Any], float | bool | None]) -> ItemHit | None:
@@ -175,7 +178,7 @@ class BoxContainer(Shared[Native]):
         """The first contact of a moving box, among the boxes for which keep(index)."""
         motion = (box_numbers(moving, "moving"), triple(displacement, "displacement"))
         if keep is not None:
-            return BoxContact._one_in(self._snapshot().sweep_kept(*motion, lambda i: bool(keep(i))))
+            return BoxContact._one_in(self._snapshot().sweep_kept(*motion, index_test(keep)))
         return BoxContact._one_in(self._handle.sweep(*motion))
 
     def first_hits(
@@ -188,7 +191,7 @@ class BoxContainer(Shared[Native]):
         threads: int = 1,
     ) -> Hits:
         """`first_hit` for (..., 3) origins and directions, in that leading shape. The arguments broadcast."""
-        return RayBatch(self._dtype, origins, directions, t_min, t_max).first_hits(self._tree(threads), Hits, threads)
+        return RayBatch(self._dtype, origins, directions, t_min, t_max).first_hits(self._target(threads), Hits, threads)
 
     def any_hits(
         self,
@@ -200,7 +203,7 @@ class BoxContainer(Shared[Native]):
         threads: int = 1,
     ) -> Bools:
         """`any` for each ray, with the arguments of `first_hits`."""
-        return RayBatch(self._dtype, origins, directions, t_min, t_max).any_hits(self._tree(threads), threads)
+        return RayBatch(self._dtype, origins, directions, t_min, t_max).any_hits(self._target(threads), threads)
 
     def all_hits_each(
         self,
@@ -210,31 +213,14 @@ class BoxContainer(Shared[Native]):
         t_max: ArrayLike = math.inf,
         *,
         threads: int = 1,
-    ) -> tuple[Hits, Indices]:
+    ) -> HitLists[Hits]:
         """`all_hits` for each ray in C order, as (hits, offsets): ray i has hits[offsets[i]:offsets[i + 1]]."""
         rays = RayBatch(self._dtype, origins, directions, t_min, t_max)
-        return rays.all_hits_each(self._tree(threads), Hits, threads)
-
-    def find_boxes(self, boxes: Boxes, *, threads: int = 1) -> tuple[Indices, Indices]:
-        """`find` for each box, as (indices, offsets): those of box i are indices[offsets[i]:offsets[i + 1]]."""
-        queries = box_array(as_boxes(boxes), "boxes", self._dtype)
-        return self._tree(threads).find_boxes(queries, thread_count(threads))
-
-    def find_points(self, points: ArrayLike, *, threads: int = 1) -> tuple[Indices, Indices]:
-        """As `find_boxes`, for (n, 3) points. They are not rounded to the container's dtype."""
-        queries = real_array(points, "points", ("n", 3), (3,))
-        return self._tree(threads).find_points(queries, thread_count(threads))
-
-    def find_spheres(self, centers: ArrayLike, radii: ArrayLike, *, threads: int = 1) -> tuple[Indices, Indices]:
-        """As `find_boxes`, for (n, 3) centres and (n,) radii. Either may also be one value for all spheres."""
-        centers = real_array(centers, "centers", ("n", 3), (3,), dtype=self._dtype).reshape(-1, 3)
-        radii = real_array(radii, "radii", ("n",), (), dtype=self._dtype).reshape(-1)
-        count = common_length(centers=centers, radii=radii)
-        return self._tree(threads).find_spheres(count, centers, radii, thread_count(threads))
+        return rays.all_hits_each(self._target(threads), Hits, threads)
 
     def nearest(
         self, points: ArrayLike, k: int = 1, keep: Callable[[int], object] | None = None, *, threads: int = 1
-    ) -> tuple[Reals, Indices]:
+    ) -> Neighbors:
         """(distances, indices) of the k nearest boxes for which keep(index), nearest first and padded with inf and -1.
 
         Both have shape (n, k) for (n, 3) points, and (k,) for one point. `keep` runs on this thread alone.
@@ -244,8 +230,8 @@ class BoxContainer(Shared[Native]):
         if keep is not None:
             return self._nearest_kept(array, shape, keep, threads)
         distances, indices = np.empty(shape, self._dtype), np.empty(shape, np.int64)
-        self._tree(threads).nearest(array, shape[-1], distances, indices, thread_count(threads))
-        return distances, indices
+        self._target(threads).nearest(array, shape[-1], distances, indices, thread_count(threads))
+        return Neighbors(distances, indices)
 
     def pairs(self, other: "BoxContainer[Any] | None" = None, *, threads: int = 1) -> Indices:
         """The sorted (m, 2) pairs of boxes that intersect: i < j in this container, or i here and j in the other."""
@@ -257,23 +243,22 @@ class BoxContainer(Shared[Native]):
 
     def _nearest_kept(
         self, points: Reals, shape: tuple[int, ...], keep: Callable[[int], object], threads: int
-    ) -> tuple[Reals, Indices]:
+    ) -> Neighbors:
         distances, indices = np.full(shape, np.inf, self._dtype), np.full(shape, -1, np.int64)
-        tree = self._tree(threads)
+        tree = self._target(threads)
         for row in np.ndindex(shape[:-1]):
-            near, found = tree.nearest_kept(points[row].tolist(), shape[-1], lambda i: bool(keep(i)))
+            near, found = tree.nearest_kept(points[row].tolist(), shape[-1], index_test(keep))
             distances[row][: len(found)], indices[row][: len(found)] = near, found
-        return distances, indices
+        return Neighbors(distances, indices)
 
     def _pairs(self, other: "BoxContainer[Any] | None", threads: int, *, interiors: bool) -> Indices:
         if other is None:
-            found = self._tree(threads).pairs(interiors, thread_count(threads))
+            found = self._target(threads).pairs(interiors, thread_count(threads))
         elif not isinstance(other, BoxContainer):
             raise wrong_type("other", "a BoxTree or BoxArray", other)
-        elif other.dtype != self._dtype:
-            raise ValueError(f"other must have this container's dtype, {self._dtype}, not {other.dtype}")
         else:
-            found = self._tree(threads).pairs_with(other._tree(threads), interiors, thread_count(threads))
+            require_dtype("other", other.dtype, self._dtype)
+            found = self._target(threads).pairs_with(other._target(threads), interiors, thread_count(threads))
         return found.reshape(-1, 2)
 
     def _to_hold(self, boxes: Boxes) -> Reals:
@@ -282,7 +267,7 @@ class BoxContainer(Shared[Native]):
     def _build(self, boxes: Reals, threads: int) -> Native:
         raise NotImplementedError
 
-    def _tree(self, threads: int) -> "_Tree":
+    def _target(self, threads: int = 1) -> "_Tree":
         """A tree of the present boxes, which no later change touches."""
         raise NotImplementedError
 
@@ -322,7 +307,7 @@ class BoxTree(BoxContainer["_Tree"]):
     def _build(self, boxes: Reals, threads: int) -> "_Tree":
         return native_for(self._dtype).Tree.build(boxes, threads)
 
-    def _tree(self, threads: int) -> "_Tree":
+    def _target(self, threads: int = 1) -> "_Tree":
         return self._snapshot()
 
 
@@ -340,7 +325,7 @@ class BoxArray(BoxContainer["_Container"]):
         self._kept = None
         return native_for(self._dtype).Array.build(boxes, threads)
 
-    def _tree(self, threads: int) -> "_Tree":
+    def _target(self, threads: int = 1) -> "_Tree":
         with self._lock:
             kept = self._kept
             if kept is None or not kept[0].shares_with(self._handle):

@@ -11,7 +11,7 @@ from ._box import Box, BoxLike, box_numbers, box_or_point
 from ._mat4 import Mat4
 from ._mesh import Mesh, native_mesh
 from ._oriented_box import OrientedBox
-from ._results import Contact, Containment, Hit, Interval, Side
+from ._results import Contact, Containment, Hit, Interval, Side, TriangleHit
 from ._shapes import Frustum, Line, Plane, Sphere, Triangle, native_line
 from ._value import BOX_KIND, NativeShape, Shape, native_shape, numbers_of
 from ._vec3 import Vec3, vec3
@@ -117,8 +117,14 @@ def entrance(box: BoxLike | OrientedBox, line: Line) -> Hit | None:
     return Hit._one_in(_native.entrance(box_numbers(box, "box"), native_line(line)))
 
 
-def surface_hit(box: BoxLike, line: Line) -> Hit | None:
-    """The first point of the ray or segment on one of the six faces, also from inside."""
+@overload
+def surface_hit(box: Triangle, line: Line) -> TriangleHit | None: ...
+@overload
+def surface_hit(box: BoxLike, line: Line) -> Hit | None: ...
+def surface_hit(box: BoxLike | Triangle, line: Line) -> Hit | TriangleHit | None:
+    """The first point of the ray or segment on one of a box's six faces, also from inside; or its hit on a Triangle."""
+    if isinstance(box, Triangle):
+        return TriangleHit._one_in(_native.triangle_hit(box._numbers, native_line(line)))
     return Hit._one_in(_native.surface_hit(box_numbers(box, "box"), native_line(line)))
 
 

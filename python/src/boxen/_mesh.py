@@ -1,14 +1,15 @@
 """Triangle meshes."""
 
 import math
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
 from ._arguments import (
+    Bools,
     Indices,
     Precision,
     Reals,
@@ -19,6 +20,7 @@ from ._arguments import (
     position,
     precision,
     real_array,
+    require_dtype,
     thread_count,
     triple,
     within_limit,
@@ -28,9 +30,8 @@ from ._box import Box
 from ._pickling import Pickled
 from ._ray_batch import indices_left
 from ._results import Gap, MeshContact, MeshHit, MeshHits, MeshPoints
-from ._shapes import Line, Ray, Triangle
+from ._shapes import Ray, Triangle
 from ._surface import Surface
-from ._value import Shape
 
 if TYPE_CHECKING:
     from ._native import _Mesh
@@ -136,31 +137,23 @@ class Mesh(Pickled, Surface[MeshHit, MeshHits, MeshPoints, MeshContact, ArrayLik
         """The sorted (n, 2) pairs of a triangle of this mesh and one of the other that intersect."""
         return self._native.pairs(native_mesh(other, "other", self.dtype), thread_count(threads)).reshape(-1, 2)
 
-    def find(self, shape: Shape | ArrayLike | None = None, *, box: ArrayLike | None = None) -> Indices:
-        """The triangles that meet a point, a box or any shape but an Interior, ascending; for a line, those it hits.
+    def intersects(self, other: "Mesh") -> bool:
+        """True if the two surfaces share a point."""
+        return self._native.intersects(native_mesh(other, "other", self.dtype))
 
-        `box` is another name for `shape`.
-        """
-        return super().find(_only_one(shape, box))
-
-    def any(
-        self,
-        shape: Shape | ArrayLike | None = None,
-        keep: Callable[[MeshHit], object] | None = None,
-        *,
-        line: Line | None = None,
-    ) -> bool:
-        """True if a ray or segment has a hit for which keep(hit), or if `find` has a triangle for another shape.
-
-        `line` is another name for `shape`.
-        """
-        return super().any(_only_one(shape, line), keep)
+    def closest_points(self, other: "Mesh", max_distance: float = math.inf) -> Gap | None:
+        """The nearest triangles of the two, if they are within `max_distance`; of equals, the lowest indices."""
+        return closest_points(self, other, max_distance)
 
     def ray_from(self, index: int, point: ArrayLike, direction: ArrayLike) -> Ray:
         """A ray that leaves a triangle, and hits none in its plane. It starts at the point, or just across."""
         face = position(index, len(self))
         return Ray._of(self._native.ray_from(face, triple(point, "point"), triple(direction, "direction")))
 
+    @overload
+    def contains(self, points: Sequence[float], rule: str = "even_odd", *, threads: int = 1) -> bool: ...  # type: ignore[overload-overlap]
+    @overload
+    def contains(self, points: ArrayLike, rule: str = "even_odd", *, threads: int = 1) -> Bools: ...
     def contains(self, points: ArrayLike, rule: str = "even_odd", *, threads: int = 1) -> Any:
         """Whether each point is on the surface or inside. (..., 3) points give bools, and one point gives a bool.
 
@@ -170,10 +163,18 @@ class Mesh(Pickled, Surface[MeshHit, MeshHits, MeshPoints, MeshContact, ArrayLik
         """
         return self._answer_each(self._native.contains, points, bool, threads, _rule_number(rule))
 
+    @overload
+    def signed_distance(self, points: Sequence[float], rule: str = "winding", *, threads: int = 1) -> float: ...  # type: ignore[overload-overlap]
+    @overload
+    def signed_distance(self, points: ArrayLike, rule: str = "winding", *, threads: int = 1) -> Reals: ...
     def signed_distance(self, points: ArrayLike, rule: str = "winding", *, threads: int = 1) -> Any:
         """The distance of `nearest`, negative where the mesh `contains` the point."""
         return self._answer_each(self._native.signed_distances, points, self.dtype, threads, _rule_number(rule))
 
+    @overload
+    def winding_number(self, points: Sequence[float], *, threads: int = 1) -> float: ...  # type: ignore[overload-overlap]
+    @overload
+    def winding_number(self, points: ArrayLike, *, threads: int = 1) -> Reals: ...
     def winding_number(self, points: ArrayLike, *, threads: int = 1) -> Any:
         """How often the surface winds round each point, so 1 within outward faces, in float64.
 
@@ -189,7 +190,7 @@ class Mesh(Pickled, Surface[MeshHit, MeshHits, MeshPoints, MeshContact, ArrayLik
         call(array, answers, thread_count(threads), *rule)
         return answers if array.ndim > 1 else answers.item()
 
-    def _target(self) -> "_Mesh":
+    def _target(self, threads: int = 1) -> "_Mesh":
         return self._native
 
     def _faces_left(self, leaving: ArrayLike | None) -> Indices | None:
@@ -213,16 +214,9 @@ def closest_points(a: Mesh, b: Mesh, max_distance: float = math.inf) -> Gap | No
 def native_mesh(mesh: object, name: str, dtype: Precision | None = None) -> "_Mesh":
     if not isinstance(mesh, Mesh):
         raise wrong_type(name, "a Mesh", mesh)
-    if dtype is not None and mesh.dtype != dtype:
-        raise TypeError(f'{name} must be a Mesh built with dtype="{dtype}", but it holds {mesh.dtype}')
+    if dtype is not None:
+        require_dtype(name, mesh.dtype, dtype)
     return mesh._native
-
-
-def _only_one(*values: Shape | ArrayLike | None) -> Shape | ArrayLike:
-    given = [value for value in values if value is not None]
-    if len(given) != 1:
-        raise TypeError(f"one shape is needed, but {len(given)} were given")
-    return given[0]
 
 
 def _rule_number(rule: str) -> int:

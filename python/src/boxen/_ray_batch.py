@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import Bools, Indices, Precision, index_array, real_array, thread_count
+from ._pairs import HitLists
 from ._results import Hits, MeshHits, SceneHits
 
 if TYPE_CHECKING:
-    from ._native import _Hits, _Rays, _RayTarget
+    from ._native import _Hits, _Rays, _Target
 
 H = TypeVar("H", bound=Hits)
 
@@ -50,17 +51,17 @@ class RayBatch:
             self._column(faces, ()),
         )
 
-    def first_hits(self, target: "_RayTarget", result: type[H], threads: int) -> H:
+    def first_hits(self, target: "_Target", result: type[H], threads: int) -> H:
         columns = self._hit_columns(result, self._shape)
         target.first_hits(self._rays, columns, thread_count(threads))
         return _as_result(result, columns)
 
-    def any_hits(self, target: "_RayTarget", threads: int) -> Bools:
+    def any_hits(self, target: "_Target", threads: int) -> Bools:
         hit = np.empty(self._shape, bool)
         target.any_hits(self._rays, hit, thread_count(threads))
         return hit
 
-    def all_hits_each(self, target: "_RayTarget", result: type[H], threads: int, *once: bool) -> tuple[H, Indices]:
+    def all_hits_each(self, target: "_Target", result: type[H], threads: int, *once: bool) -> HitLists[H]:
         offsets = np.empty(self._rays[0] + 1, np.int64)
         made: list[_Hits] = []
 
@@ -69,7 +70,7 @@ class RayBatch:
             return made[0]
 
         target.all_hits_each(self._rays, offsets, make_columns, thread_count(threads), *once)
-        return _as_result(result, made[0]), offsets
+        return HitLists(_as_result(result, made[0]), offsets)
 
     def _joined(self, array: NDArray[Any], name: str, item: tuple[int, ...]) -> NDArray[Any]:
         """Widens the batch's shape to take the array. Numbers add no axis, or a column of n would make n * n rays."""

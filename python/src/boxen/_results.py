@@ -79,6 +79,17 @@ class Hit(Record):
 
 
 @dataclass(frozen=True)
+class TriangleHit(Record):
+    """A hit at (1 - u - v) a + u b + v c. `normal` is the unit vector along (b - a) x (c - a)."""
+
+    t: float
+    u: float
+    v: float
+    point: Vec3
+    normal: Vec3
+
+
+@dataclass(frozen=True)
 class Interval(Record):
     """The part of a ray or segment that lies in a box."""
 

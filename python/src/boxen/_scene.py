@@ -113,7 +113,7 @@ class Scene(Shared["_Instances"], Surface[SceneHit, SceneHits, ScenePoints, Scen
     def _slot(self, instance: int) -> int:
         return position(instance, len(self))
 
-    def _target(self) -> "_Scene":
+    def _target(self, threads: int = 1) -> "_Scene":
         return self._snapshot()
 
     def _faces_left(self, leaving: tuple[ArrayLike, ArrayLike] | None) -> Indices | None:

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import Bools, Indices, Precision, real_array, thread_count, triple
+from ._arguments import Bools, Indices, index_test, real_array, thread_count, triple
+from ._find_batch import FindBatches
+from ._pairs import HitLists
 from ._ray_batch import RayBatch
 from ._results import MeshHits, MeshPoints, Record, ScenePoints
 from ._shapes import Capsule, Line, Sphere, capsule_numbers, native_line
@@ -23,7 +25,7 @@ Contact = TypeVar("Contact", bound=Record)
 Leaving = TypeVar("Leaving")
 
 
-class Surface(Generic[Hit, Hits, Points, Contact, Leaving]):
+class Surface(FindBatches, Generic[Hit, Hits, Points, Contact, Leaving]):
     """Queries of triangles. Of equals in a Scene, the lowest instance comes first, and then the lowest index."""
 
     __slots__ = ()
@@ -31,11 +33,6 @@ class Surface(Generic[Hit, Hits, Points, Contact, Leaving]):
     _hits: type[Hits]
     _points: type[Points]
     _contact: type[Contact]
-
-    @property
-    def dtype(self) -> Precision:
-        """The type in which the numbers are held."""
-        raise NotImplementedError
 
     def first_hit(self, line: Line, keep: Callable[[Hit], object] | None = None) -> Hit | None:
         """The hit with the least t, and of equals the lowest index, among those for which keep(hit)."""
@@ -51,13 +48,20 @@ class Surface(Generic[Hit, Hits, Points, Contact, Leaving]):
         """The part of `all_hits` with one hit for each passage, so an even number through a closed mesh."""
         return self._hit._all_in(self._target().crossings(native_line(line)))
 
-    def any(self, shape: Shape | ArrayLike, keep: Callable[[Hit], object] | None = None) -> bool:
-        """True if the ray or segment has a hit for which keep(hit), or if `find` has a triangle for another shape."""
+    @overload
+    def any(self, shape: Line, keep: Callable[[Hit], object] | None = None) -> bool: ...
+    @overload
+    def any(self, shape: Shape | ArrayLike, keep: Callable[[int], object] | None = None) -> bool: ...
+    def any(self, shape: Shape | ArrayLike, keep: Callable[[Any], object] | None = None) -> bool:
+        """True if a ray or segment has a hit for which keep(hit), or another shape an index for which keep(index).
+
+        Here and below, such an index is one that `find` gives: a triangle of a Mesh, or an instance of a Scene.
+        """
+        if not isinstance(shape, Line):
+            return self._target().meets(native_shape(shape), None if keep is None else index_test(keep))
         if keep is not None:
             return self._target().any_kept(native_line(shape), self._on_numbers(keep))
-        if isinstance(shape, Line):
-            return self._target().any(native_line(shape))
-        return self._target().meets(native_shape(shape))
+        return self._target().any(native_line(shape))
 
     def find(self, shape: Shape | ArrayLike) -> Indices:
         """The triangles that meet a point, a box or any shape but an Interior, ascending; for a line, those it hits.
@@ -70,12 +74,16 @@ class Surface(Generic[Hit, Hits, Points, Contact, Leaving]):
         """The length of `find`."""
         return len(self._target().find(native_shape(shape)))
 
-    def sweep(self, shape: Sphere | Capsule, displacement: ArrayLike) -> Contact | None:
-        """The first contact of a moving shape. Resting, sliding and leaving are free.
+    def sweep(
+        self, shape: Sphere | Capsule, displacement: ArrayLike, keep: Callable[[int], object] | None = None
+    ) -> Contact | None:
+        """The first contact of a moving shape, among the indices for which keep(index).
 
         Moved by t * displacement, it has passed through no triangle, and overlaps none that it did not at the start.
+        Resting, sliding and leaving are free.
         """
-        return self._contact._one_in(self._target().sweep(capsule_numbers(shape), triple(displacement, "displacement")))
+        motion = capsule_numbers(shape), triple(displacement, "displacement")
+        return self._contact._one_in(self._target().sweep(*motion, None if keep is None else index_test(keep)))
 
     def first_hits(
         self,
@@ -119,7 +127,7 @@ class Surface(Generic[Hit, Hits, Points, Contact, Leaving]):
         leaving: Leaving | None = None,
         once: bool = False,
         threads: int = 1,
-    ) -> tuple[Hits, Indices]:
+    ) -> HitLists[Hits]:
         """`all_hits` for each ray in C order, as (hits, offsets): ray i has hits[offsets[i]:offsets[i + 1]].
 
         With `once`, they are its `crossings`. The other arguments are those of `first_hits`.
@@ -127,20 +135,44 @@ class Surface(Generic[Hit, Hits, Points, Contact, Leaving]):
         rays = RayBatch(self.dtype, origins, directions, t_min, t_max, self._faces_left(leaving))
         return rays.all_hits_each(self._target(), self._hits, threads, bool(once))
 
-    def nearest(self, points: ArrayLike, max_distance: float = math.inf, *, threads: int = 1) -> Points:
-        """The nearest triangle to each of (..., 3) points, if it is within `max_distance`; of equals, the lowest."""
+    def crossings_each(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        t_min: ArrayLike = 0.0,
+        t_max: ArrayLike = math.inf,
+        *,
+        leaving: Leaving | None = None,
+        threads: int = 1,
+    ) -> HitLists[Hits]:
+        """`crossings` for each ray, as `all_hits_each` lists them."""
+        return self.all_hits_each(origins, directions, t_min, t_max, leaving=leaving, once=True, threads=threads)
+
+    def nearest(
+        self,
+        points: ArrayLike,
+        max_distance: float = math.inf,
+        keep: Callable[[int], object] | None = None,
+        *,
+        threads: int = 1,
+    ) -> Points:
+        """The nearest triangle to each of (..., 3) points, if it is within `max_distance`; of equals, the lowest.
+
+        Only the indices count for which keep(index), which runs on this thread alone.
+        """
         array = real_array(points, "points", (..., 3), dtype=self.dtype)
         limit = float(real_array(max_distance, "max_distance", (), dtype=self.dtype))
         indices = [np.empty(array.size // 3, np.int64) for _ in range(2 if self._points is ScenePoints else 1)]
         reals = [np.empty((array.size // 3, *width), self.dtype) for width in ((), (), (), (3,))]
-        self._target().nearest(array, limit, indices, reals, thread_count(threads))
+        tests = [] if keep is None else [index_test(keep)]
+        self._target().nearest(array, limit, indices, reals, thread_count(threads), *tests)
         columns: list[Any] = [indices[0], *reals, *indices[1:]]
         return self._points(*(column.reshape(array.shape[:-1] + column.shape[1:]) for column in columns))[()]
 
     def _on_numbers(self, keep: Callable[[Hit], object]) -> Callable[[list[float]], bool]:
         return lambda row: bool(keep(self._hit._all_in(row)[0]))
 
-    def _target(self) -> "_Surface":
+    def _target(self, threads: int = 1) -> "_Surface":
         raise NotImplementedError
 
     def _faces_left(self, leaving: Leaving | None) -> Indices | None:

@@ -19,6 +19,7 @@ from ._arguments import (
     position,
     precision,
     real_array,
+    require_dtype,
     shaped_array,
     thread_count,
     wrong_type,
@@ -200,8 +201,8 @@ def voxelize(
             grid = Grid.from_cell_size(bounds, cell_size, source.dtype)
     if not isinstance(grid, Grid):
         raise wrong_type("grid", "a Grid", grid)
-    if isinstance(source, Mesh) and grid.dtype != source.dtype:
-        raise ValueError(f"grid must have the mesh's dtype, {source.dtype}, not {grid.dtype}")
+    if isinstance(source, Mesh):
+        require_dtype("grid", grid.dtype, source.dtype)
     if solid and not isinstance(source, Mesh):
         raise ValueError("solid=True needs a Mesh, since points have no inside")
     # Claimed before the work, so that a grid too large for memory fails at once.

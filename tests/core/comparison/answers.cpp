@@ -101,9 +101,9 @@ Answers<OrientedBox<T>> ask(const Box<T>& box, const OrientedBox<T>& other) {
 template <class T>
 Answers<AtTriangle<T>> ask(const Box<T>& /*box*/, const AtTriangle<T>& at) {
     const Triangle<T>& t = at.triangle;
-    return {intersects(t, at.point), intersects(t, at.ray),      intersects(t, at.segment),
-            intersects(t, at.plane), intersects(t, at.sphere),   intersects(t, at.capsule),
-            intersects(t, at.other), intersects(t, at.oriented), intersects(t, at.frustum)};
+    return {intersects(t, at.point),   intersects(t, at.ray),     intersects(t, at.segment), intersects(t, at.plane),
+            intersects(t, at.sphere),  intersects(t, at.capsule), intersects(t, at.other),   intersects(t, at.oriented),
+            intersects(t, at.frustum), surface_hit(t, at.ray)};
 }
 
 template <class T>

@@ -183,6 +183,7 @@ struct Answers<OrientedBox<T>> : Answers<Capsule<T>> {};
 template <class T>
 struct Answers<AtTriangle<T>> {
     bool point, ray, segment, plane, sphere, capsule, other, oriented, frustum;
+    std::optional<TriangleHit<T>> ray_hit;
 };
 
 template <class T>

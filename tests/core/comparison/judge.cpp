@@ -238,6 +238,14 @@ public:
         expect(got.other == oracle::meet(t, at.other), "two triangles");
         expect(got.oriented == oracle::meet(t, at.oriented), "triangle and oriented box");
         expect(got.frustum == oracle::meets_planes<T>(t, at.frustum.planes), "triangle and frustum");
+        const auto exact = oracle::hit(t, at.ray);
+        expect(got.ray_hit.has_value() == exact.has_value(), "surface_hit of a triangle");
+        if (!exact || !got.ray_hit) return;
+        const long double time_error =
+            std::min(std::abs(exact->t.below), std::abs(exact->t.above)) * relative_distance_error<T> + lost();
+        expect(is_near(got.ray_hit->t, exact->t, time_error), "t on a triangle");
+        expect(is_near(got.ray_hit->u, exact->u, weight_error<T>) && is_near(got.ray_hit->v, exact->v, weight_error<T>),
+               "u and v");
     }
 
     void compare(const AtOriented<T>& at, const Answers<AtOriented<T>>& got) {

@@ -1,16 +1,17 @@
-// A long call polls by the work that it has done, and stops cleanly when the poll throws.
+// A long call polls by the work that it has done, tells its progress, and stops cleanly when the poll throws.
 
-#include <boxen/detail/long_calls.hpp>
+#include <boxen/boxen.hpp>
 
 #include <atomic>
 #include <thread>
 
 #include "library/meshes.hpp"
+#include "library/work.hpp"
 
 namespace boxen::test {
 namespace {
 
-using LongCall = std::function<void(const detail::Execution&)>;
+using LongCall = std::function<void(const Execution&)>;
 
 struct Cancelled : std::runtime_error {
     Cancelled() : std::runtime_error("cancelled") {}
@@ -18,9 +19,6 @@ struct Cancelled : std::runtime_error {
 
 /// Each is of few queries, and each query of much work.
 std::vector<std::pair<const char*, LongCall>> heavy_calls() {
-    using TreeCalls = detail::TreeCalls<float>;
-    using MeshCalls = detail::MeshCalls<float>;
-    using PointCalls = detail::PointCalls<float>;
     static const Boxes<float> boxes = lattice<float>(40, 40, 40);
     static const BoxTreef tree(boxes);
     // Every triangle's box holds the origin, so that no tree can prune.
@@ -40,55 +38,51 @@ std::vector<std::pair<const char*, LongCall>> heavy_calls() {
         nested.insert(nested.mesh(0), Mat4f::scaling({0.999F, 0.999F, 0.999F}));
         return nested;
     }();
-    using SceneCalls = detail::SceneCalls<float>;
     const auto ball = [](std::size_t) { return Spheref{{0, 0, 0}, 99}; };
-    return {{"build", [](const auto& how) { TreeCalls::build(boxes, how); }},
-            {"nearest_each",
-             [](const auto& how) {
-                 TreeCalls::nearest_each(tree, {points.data(), 1}, 50'000, how);
-             }},
-            {"find_each", [ball](const auto& how) { TreeCalls::find_each(tree, 4, ball, how); }},
-            {"pairs", [](const auto& how) { TreeCalls::pairs(tree, nullptr, detail::Touching::counts, how); }},
-            {"Mesh::find",
-             [](const auto& how) {
-                 Indices found;
-                 MeshCalls::find(mesh, mesh.bounds(), found, how);
-             }},
-            {"Mesh::first_hits",
-             [](const auto& how) {
-                 std::vector<std::optional<MeshHitf>> hits(rays.size());
-                 MeshCalls::first_hits(mesh, std::span(rays), hits, how);
-             }},
-            {"Mesh::all_hits_each",
-             [](const auto& how) { MeshCalls::all_hits_each(mesh, std::span(rays), detail::Listed::all_hits, how); }},
-            {"Mesh::nearest_each",
-             [](const auto& how) {
-                 std::vector<std::optional<MeshPointf>> found(points.size());
-                 PointCalls::nearest_each(mesh, points, found, 9, how);
-             }},
-            {"self_intersections", [](const auto& how) { detail::PairCalls<float>::pairs(mesh, nullptr, how); }},
-            {"Scene::intersects", [](const auto& how) { SceneCalls::intersects(scene, 0, 1, how); }},
-            {"Scene::closest_points", [](const auto& how) { SceneCalls::closest_points(scene, 0, 1, 9, how); }},
-            {"clashes", [](const auto& how) { SceneCalls::clashes(scene, 0, how); }},
-            {"winding_numbers",
-             [](const auto& how) {
-                 double numbers[8];
-                 PointCalls::winding_numbers(mesh, points, numbers, how);
-             }},
-            {"contains_each", [](const auto& how) {
-                 bool inside[8];
-                 PointCalls::contains_each(mesh, points, inside, Inside::even_odd, how);
-             }}};
+    return {
+        {"build", [](const auto& how) { static_cast<void>(BoxTreef(boxes, how)); }},
+        {"nearest_each",
+         [](const auto& how) { static_cast<void>(tree.nearest_each(std::span(points).first(1), 50'000, how)); }},
+        {"find_each", [ball](const auto& how) { static_cast<void>(tree.find_each(Indexed(4, ball), how)); }},
+        {"pairs", [](const auto& how) { static_cast<void>(tree.pairs(how)); }},
+        {"Mesh::find",
+         [](const auto& how) {
+             Indices found;
+             mesh.find(mesh.bounds(), found, how);
+         }},
+        {"Mesh::first_hits",
+         [](const auto& how) {
+             std::vector<std::optional<MeshHitf>> hits(rays.size());
+             mesh.first_hits(std::span(rays), hits, how);
+         }},
+        {"Mesh::all_hits_each", [](const auto& how) { static_cast<void>(mesh.all_hits_each(std::span(rays), how)); }},
+        {"Mesh::nearest_each",
+         [](const auto& how) {
+             std::vector<std::optional<MeshPointf>> found(points.size());
+             mesh.nearest_each(points, found, 9.0F, how);
+         }},
+        {"self_intersections", [](const auto& how) { static_cast<void>(mesh.self_intersections(how)); }},
+        {"Scene::intersects", [](const auto& how) { static_cast<void>(scene.intersects(0, 1, how)); }},
+        {"Scene::closest_points", [](const auto& how) { static_cast<void>(scene.closest_points(0, 1, 9, how)); }},
+        {"clashes", [](const auto& how) { static_cast<void>(scene.clashes(0, how)); }},
+        {"winding_numbers",
+         [](const auto& how) {
+             double numbers[8];
+             mesh.winding_numbers(points, numbers, how);
+         }},
+        {"contains_each", [](const auto& how) {
+             bool inside[8];
+             mesh.contains_each(points, inside, Inside::even_odd, how);
+         }}};
 }
 
 TEST(CancellationTest, PollsWithinHeavyQueriesAndStopsAtOnce) {
     for (const auto& named : heavy_calls()) {
         int polls = 0;
-        const auto count_and_throw = [&] {
+        const auto poll = [&](double) {
             if (++polls == 5) throw Cancelled();
         };
-        const detail::FunctionRef<void()> poll = count_and_throw;
-        EXPECT_TRUE(throws<Cancelled>([&] { named.second({1, &poll}); })) << named.first;
+        EXPECT_TRUE(throws<Cancelled>([&] { named.second({1, poll}); })) << named.first;
         EXPECT_EQ(polls, 5) << named.first;
     }
 }
@@ -101,17 +95,56 @@ TEST(CancellationTest, PollsOnTheCallersThreadAloneAndStopsTheOthers) {
         ++asked;
         return Spheref{{0, 0, 0}, 9};
     };
-    const auto cancel = [&, caller = std::this_thread::get_id()] {
+    const auto poll = [&, caller = std::this_thread::get_id()](double) {
         EXPECT_EQ(std::this_thread::get_id(), caller);
         if (asked > 100) throw Cancelled();
     };
-    const detail::FunctionRef<void()> poll = cancel;
     for (const unsigned threads : thread_counts) {
         asked = 0;
         EXPECT_TRUE(throws<Cancelled>([&] {
-            detail::TreeCalls<float>::find_each(tree, count, ball, {threads, &poll});
+            static_cast<void>(tree.find_each(Indexed(count, ball), {threads, poll}));
         }));
         EXPECT_LT(asked, count / 2);
+    }
+}
+
+TEST(ProgressTest, RisesInSmallStepsToNearlyOne) {
+    const Boxes<float> boxes = lattice<float>(50, 50, 50);
+    const BoxTreef tree(boxes);
+    const BoxArrayf array(boxes);
+    const Meshf mesh = mesh_of(lumpy_ball<float>(60));
+    Generator<float> generator(1, Family::random);
+    std::vector<Vec3f> points(60'000);
+    std::vector<Rayf> rays;
+    for (Vec3f& point : points) rays.push_back({point = random_vector(generator), random_vector(generator)});
+    const auto flags = std::make_unique<bool[]>(points.size());
+    const std::span<bool> answers(flags.get(), points.size());
+    Scenef scene;
+    for (int i = 0; i < 40; ++i) scene.insert(mesh, Mat4f::translation({static_cast<float>(i), 0, 0}));
+    const Gridf grid(mesh.bounds(), {40, 40, 40});
+    const std::pair<const char*, LongCall> calls[] = {
+        {"build", [&](const auto& how) { static_cast<void>(BoxTreef(boxes, how)); }},
+        {"pairs", [&](const auto& how) { static_cast<void>(tree.pairs(how)); }},
+        {"pairs of arrays", [&](const auto& how) { static_cast<void>(array.pairs(array, how)); }},
+        {"any_hits of an array", [&](const auto& how) { array.any_hits(rays, answers, how); }},
+        {"any_hits", [&](const auto& how) { mesh.any_hits(rays, answers, how); }},
+        {"all_hits_each", [&](const auto& how) { static_cast<void>(mesh.all_hits_each(rays, how)); }},
+        {"contains_each", [&](const auto& how) { mesh.contains_each(points, answers, Inside::winding, how); }},
+        {"voxelize", [&](const auto& how) { static_cast<void>(voxelize(mesh, grid, Fill::solid, how)); }},
+        {"clashes", [&](const auto& how) { static_cast<void>(scene.clashes(0, how)); }}};
+    for (const auto& named : calls) {
+        for (const unsigned threads : {1U, 2U}) {
+            double last = 0, longest_step = 0;
+            named.second({threads, [&](double done) {
+                              EXPECT_TRUE(last <= done && done <= 1)
+                                  << named.first << " went from " << last << " to " << done;
+                              longest_step = std::max(longest_step, done - last);
+                              last = done;
+                          }});
+            // Another thread may do any share while this one waits for a core.
+            EXPECT_TRUE(threads > 1 || std::max(longest_step, 1 - last) < 0.25)
+                << named.first << ": " << longest_step << ", " << last;
+        }
     }
 }
 
@@ -120,9 +153,8 @@ TEST(CancellationTest, ARefitThatIsCancelledChangesNothing) {
     BoxTreef tree(boxes);
     Generator<float> generator(1, Family::random);
     const Boxes<float> moved = scattered<float>(generator, boxes.size(), 1);
-    const auto cancel = [] { throw Cancelled(); };
-    const detail::FunctionRef<void()> poll = cancel;
-    EXPECT_TRUE(throws<Cancelled>([&] { detail::TreeCalls<float>::refit(tree, moved, {1, &poll}); }));
+    const auto poll = [](double) { throw Cancelled(); };
+    EXPECT_TRUE(throws<Cancelled>([&] { tree.refit(moved, {1, poll}); }));
     expect_whole(tree, boxes);
 }
 

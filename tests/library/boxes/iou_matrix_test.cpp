@@ -10,7 +10,7 @@ TYPED_TEST_SUITE(IouMatrixTest, Reals, );
 template <class T>
 void expect_single_ious(const Boxes<T>& rows, const Boxes<T>& columns) {
     std::vector<T> ious(rows.size() * columns.size(), -1);
-    detail::IouCalls<T>::matrix(rows, columns, ious, {});
+    iou_matrix(rows, columns, ious, {});
     for (std::size_t n = 0; n < ious.size(); ++n) {
         const T single = iou(rows[n / columns.size()], columns[n % columns.size()]);
         ASSERT_EQ(std::bit_cast<Bits<T>>(ious[n]), std::bit_cast<Bits<T>>(single)) << n;

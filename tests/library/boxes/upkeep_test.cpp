@@ -13,12 +13,13 @@ TYPED_TEST_SUITE(UpkeepTest, Reals);
 template <class T, class Shape>
 double nodes_to_find(const BoxTree<T>& tree, const std::vector<Shape>& queries) {
     const auto query_at = [&](std::size_t i) { return queries[i * 7919 % queries.size()]; };
-    return work_of([&](const auto& how) { detail::TreeCalls<T>::find_each(tree, query_count, query_at, how); }).nodes;
+    return work_of([&](const auto& how) { static_cast<void>(tree.find_each(Indexed(query_count, query_at), how)); })
+        .nodes;
 }
 
 template <class T>
 void expect_nearly_fresh(const BoxTree<T>& tree, const Boxes<T>& boxes) {
-    ASSERT_EQ(detail::first_broken_invariant(tree), "");
+    ASSERT_EQ(detail::health_of(tree).first_broken_invariant, "");
     const BoxTree<T> fresh(boxes);
     Generator<T> generator(9, Family::random);
     const std::vector<Ray<T>> rays = random_rays<T>(generator, 4);
@@ -36,7 +37,7 @@ struct Watched {
     std::uint64_t most_at_once = 0;
 
     void note_edit() {
-        const std::uint64_t before = std::exchange(renewed, detail::TreeCalls<T>::nodes_renewed(tree));
+        const std::uint64_t before = std::exchange(renewed, detail::health_of(tree, false).nodes_renewed);
         most_at_once = std::max(most_at_once, renewed - before);
     }
 

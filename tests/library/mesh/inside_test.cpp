@@ -186,8 +186,7 @@ double nodes_for_inside(const Triangles<T>& triangles, Inside rule) {
     std::vector<Vec3<T>> points(query_count);
     for (Vec3<T>& point : points) point = random_vector(generator);
     bool inside[query_count];
-    return work_of([&](const auto& how) { detail::PointCalls<T>::contains_each(mesh, points, inside, rule, how); })
-        .nodes;
+    return work_of([&](const auto& how) { mesh.contains_each(points, inside, rule, how); }).nodes;
 }
 
 TYPED_TEST(InsideTest, FloorsCostTheSameWhicheverWayIsUp) {
@@ -213,8 +212,7 @@ TEST(InsideWorkTest, ASoupOfSixteenTimesTheTrianglesCostsLittleMore) {
         std::vector<Vec3f> points(100);
         for (Vec3f& point : points) point = random_vector(generator);
         std::vector<double> numbers(points.size());
-        return work_of([&](const auto& how) { detail::PointCalls<float>::winding_numbers(mesh, points, numbers, how); })
-            .nodes;
+        return work_of([&](const auto& how) { mesh.winding_numbers(points, numbers, how); }).nodes;
     };
     EXPECT_LT(nodes_for_numbers(120), 3 * nodes_for_numbers(30));
     EXPECT_LT(nodes_for_inside(as_soup(lumpy_ball<float>(120)), Inside::winding),

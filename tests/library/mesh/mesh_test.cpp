@@ -38,6 +38,8 @@ void expect_oracle_hit(const Mesh<T>& mesh, const Triangle<T>& triangle, const P
     const auto hit = mesh.first_hit(path);
     ASSERT_EQ(hit.has_value(), exact.has_value());
     ASSERT_EQ(mesh.any(path), exact.has_value());
+    ASSERT_TRUE(surface_hit(triangle, path) ==
+                (hit ? std::optional(TriangleHit<T>{hit->t, hit->u, hit->v, hit->point, hit->normal}) : std::nullopt));
     if (!hit) return;
     const T magnitude = std::min(std::abs(exact->t.below), std::abs(exact->t.above));
     EXPECT_TRUE(is_within(hit->t, exact->t, magnitude * t_error<T>)) << hit->t << " for " << exact->t.nearest;

@@ -138,8 +138,7 @@ TYPED_TEST(NearestTest, FewTrianglesReachTheExactStage) {
     std::vector<Vec3<T>> points(query_count);
     for (Vec3<T>& point : points) point = random_vector(generator) * 2;
     std::vector<std::optional<MeshPoint<T>>> found(points.size());
-    const Work work =
-        work_of([&](const auto& how) { detail::PointCalls<T>::nearest_each(mesh, points, found, infinity<T>, how); });
+    const Work work = work_of([&](const auto& how) { mesh.nearest_each(points, found, infinity<T>, how); });
     EXPECT_LT(work.nodes, 60);
     EXPECT_LT(work.exact_tests, 6);
 }

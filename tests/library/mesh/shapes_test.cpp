@@ -39,9 +39,8 @@ TYPED_TEST(MeshShapesTest, FiltersLeaveFewBoxesToTheScalarTests) {
     const BoxTree<T> tree(scattered<T>(generator, 4000, 0.5));
     const auto expect_sharp = [&](const auto& shape_at) {
         std::size_t found = 0;
-        const Work work = work_of([&](const detail::Execution& how) {
-            found = detail::TreeCalls<T>::find_each(tree, query_count, shape_at, how).items.size();
-        });
+        const Work work = work_of(
+            [&](const Execution& how) { found = tree.find_each(Indexed(query_count, shape_at), how).items.size(); });
         EXPECT_GT(found, 10 * query_count);
         EXPECT_LT(work.exact_tests, 0.1);
         EXPECT_LT(work.nodes, 80);

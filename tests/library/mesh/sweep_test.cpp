@@ -114,7 +114,7 @@ TYPED_TEST(MeshSweepTest, RestsSlidesAndLeavesFreely) {
 
 /// The loop of a game. False if four contacts did not use up the move.
 template <class T>
-bool slide(const Mesh<T>& level, Capsule<T>& body, Vec3<T> way) {
+[[nodiscard]] bool slide(const Mesh<T>& level, Capsule<T>& body, Vec3<T> way) {
     for (int turn = 0; turn < 4; ++turn) {
         const auto contact = level.sweep(body, way);
         body = moved_by(body, way * (contact ? contact->t : 1));
@@ -133,11 +133,11 @@ TYPED_TEST(MeshSweepTest, ACharacterNeverSticksOnARamp) {
         for (int path = 0; path < 10; ++path) {
             const T foot = static_cast<T>(shift + 2);
             Capsule<T> body{{0, 0, foot}, {0, 0, foot + 1}, T{0.4F}};
-            slide(ramp, body, {0, 0, -4});
+            ASSERT_TRUE(slide(ramp, body, {0, 0, -4})) << describe(body);
             const Vec3<T> pace = normalized(Vec3<T>{generator.uniform(), generator.uniform(), 0}) / 16;
             for (int frame = 0; frame < 100; ++frame) {
                 const Vec3<T> before = body.a;
-                slide(ramp, body, pace + Vec3<T>{0, 0, T{-0.04F}});
+                ASSERT_TRUE(slide(ramp, body, pace + Vec3<T>{0, 0, T{-0.04F}})) << describe(body);
                 ASSERT_GT(dot(body.a - before, pace), dot(pace, pace) / 2) << describe(body);
                 ASSERT_FALSE(ramp.any(Capsule<T>{body.a, body.b, stepped(body.radius, -1)}));
             }
@@ -162,14 +162,14 @@ TYPED_TEST(MeshSweepTest, ACharacterStaysInItsRoomOnAThousandPaths) {
         const T speed = path % 10 == 0 ? 1e5 : path % 10 == 1 ? 30 : 0.5;
         const Vec3<T> pace = Vec3<T>{generator.uniform(), generator.uniform(), 0} * speed;
         for (int frame = 0; frame < 8; ++frame) {
-            slide(level, body, pace + Vec3<T>{0, 0, -1});
+            ASSERT_TRUE(slide(level, body, pace + Vec3<T>{0, 0, -1})) << describe(body);
             ASSERT_FALSE(level.any(Capsule<T>{body.a, body.b, stepped(body.radius, -1)})) << describe(body);
             ASSERT_TRUE(contains(room, body.b) && body.a.z > ground(body.a.x) && !rock.contains(body.a))
                 << describe(body);
         }
         // Wherever it has ended, it can get away again: to the middle of the room, or up.
         const Vec3<T> before = body.a, away = normalized(Vec3<T>{0, 0, 6} - body.a) / 4;
-        slide(level, body, away);
+        ASSERT_TRUE(slide(level, body, away)) << describe(body);
         ASSERT_GT(length(body.a - before), 0.01) << describe(body);
     }
 }

@@ -255,8 +255,7 @@ TYPED_TEST(SceneTest, SharesItsMeshesAndPrunesWithinThem) {
     EXPECT_LT(scene.memory_bytes(), 2 * ball.memory_bytes());
     const std::vector<Ray<T>> rays = random_rays<T>(generator, 12);
     std::vector<std::optional<SceneHit<T>>> hits(rays.size());
-    const Work work = work_of(
-        [&](const detail::Execution& how) { detail::SceneCalls<T>::first_hits(scene, std::span(rays), hits, how); });
+    const Work work = work_of([&](const Execution& how) { scene.first_hits(std::span(rays), hits, how); });
     EXPECT_LT(work.nodes, 60);
     EXPECT_LT(work.exact_tests, 1.5);
 }

@@ -215,10 +215,11 @@ void trees() {
 
     CHECK_TYPE(Pairs, tree.pairs());
     CHECK(tree.pairs() == Pairs{{0, 1}} && tree.pairs(0) == Pairs{{0, 1}} && tree.pairs(2U) == Pairs{{0, 1}});
-    CHECK(tree.pairs({}) == Pairs{{0, 1}});  // no tree, but a thread count of 0
+    CHECK(tree.pairs({}) == Pairs{{0, 1}});  // no tree, but an Execution
     const BoxTree<T> other{{{2, 0, 0}, {5, 1, 1}}};
     CHECK(tree.pairs(other) == Pairs{{1, 0}, {2, 0}} && other.pairs(tree, 2) == Pairs{{0, 1}, {0, 2}});
-    CHECK(tree.pairs({{{6, 0, 0}, {7, 1, 1}}, {{8, 0, 0}, {9, 1, 1}}}) == Pairs{{2, 0}} && tree.pairs({}, 1).empty());
+    CHECK(tree.pairs(BoxTree<T>{{{6, 0, 0}, {7, 1, 1}}, {{8, 0, 0}, {9, 1, 1}}}) == Pairs{{2, 0}});
+    CHECK(tree.pairs(BoxTree<T>{}, 1).empty());
     Pairs seen;
     tree.for_each_pair([&](auto i, auto j) { seen.emplace_back(i, j); });
     tree.for_each_pair(other, [&](Index i, Index j) { seen.emplace_back(i, j); });

@@ -161,7 +161,7 @@ void voxels() {
     CHECK(voxelize(mesh, grid, {}) == shell && voxelize(mesh, grid, {}, {}) == shell);
     CHECK(voxelize(mesh, grid, Fill::surface, 2) == shell && voxelize(mesh, grid, Fill::solid, 0) == solid);
     CHECK(voxelize(mesh, {mesh.bounds(), {8, 8, 8}}) == shell && voxelize({}, grid).count() == 0);
-    Voxels (*const call)(const Mesh<T>&, const Grid<T>&, Fill, unsigned) = voxelize;
+    Voxels (*const call)(const Mesh<T>&, const Grid<T>&, Fill, const Execution&) = voxelize;
     CHECK(call(mesh, grid, Fill::solid, 1) == solid);
     CHECK_THROWS(out_of_range, shell(8, 0, 0));
 

@@ -3,7 +3,7 @@
 // The smallest box around the image of a box under an affine map.
 
 #include "boxen/core/plane.hpp"
-#include "boxen/detail/rounding.hpp"
+#include "boxen/exact/rounding.hpp"
 
 namespace boxen::detail::inline BOXEN_ABI {
 
@@ -16,7 +16,7 @@ BOXEN_OUTLINED Box<T> exact_affine_image(const Box<T>& box, const AffineRows<T>&
     if (box.is_empty() || !is_valid(rows[0]) || !is_valid(rows[1]) || !is_valid(rows[2])) return {};
     Box<T> image = Box<T>::everything();
     for (int axis = 0; axis < 3; ++axis) {
-        for (const bool upward : {false, true}) {
+        for (const bool upward : std::array{false, true}) {
             const Vec3<T> corner = extreme_corner(box, rows[axis].normal, upward ? 1 : -1);
             if (!is_valid(corner)) continue;
             (upward ? image.max : image.min)[axis] =
@@ -165,7 +165,8 @@ BOXEN_HOT bool quick_affine_image(const Boxd& box, const AffineRows<double>& row
 #else
 
 template <Real T>
-bool quick_affine_image(const Box<T>& /*box*/, const AffineRows<T>& /*rows*/, Box<T>& /*image*/) noexcept {
+BOXEN_HOST_DEVICE bool quick_affine_image(const Box<T>& /*box*/, const AffineRows<T>& /*rows*/,
+                                          Box<T>& /*image*/) noexcept {
     return false;
 }
 

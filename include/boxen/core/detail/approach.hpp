@@ -9,7 +9,7 @@
 
 #include "boxen/core/distance.hpp"
 #include "boxen/core/triangle.hpp"
-#include "boxen/detail/rounding.hpp"
+#include "boxen/exact/rounding.hpp"
 
 namespace boxen::detail::inline BOXEN_ABI {
 
@@ -51,14 +51,14 @@ public:
     }
 
     /// `reported` is what distance() gave.
-    [[nodiscard]] SurfacePoint<T> nearest(T reported) const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE SurfacePoint<T> nearest(T reported) const noexcept {
         double weights[3] = {};
         if (dimension_ == 2) {
             const auto whole = [&](auto n) {
                 return dot_of_crosses(n, side(0, 1), side(0, 2), side(0, 1), side(0, 2));
             };
             weights[1] = fraction([&](auto n) { return share(n, 2, 0); }, whole);
-            weights[2] = lesser(fraction([&](auto n) { return share(n, 0, 1); }, whole), pin(1 - weights[1]));
+            weights[2] = minimum(fraction([&](auto n) { return share(n, 0, 1); }, whole), pin(1 - weights[1]));
         } else {
             const Arrow<T> edge = side(first_, second_);
             if (dimension_ == 1) {
@@ -69,12 +69,12 @@ public:
         }
         const Box<T> box = bounds();
         const T u = narrow<T>(weights[1]);
-        return {u, lesser(narrow<T>(weights[2]), pin(1 - u)),
+        return {u, minimum(narrow<T>(weights[2]), pin(1 - u)),
                 clamp(reported == 0 || is_aligned(box) ? point_ : blend(weights), box)};
     }
 
 private:
-    struct Rough {
+    struct Filtered {
         double value;
         bool is_sharp;
     };
@@ -117,30 +117,30 @@ private:
     }
 
     /// |p x q|, whose error is at most the sum of those of its components.
-    [[nodiscard]] BOXEN_HOT static Rough cross_length(Arrow<T> p, Arrow<T> q) noexcept {
+    [[nodiscard]] BOXEN_HOT static Filtered cross_length(Arrow<T> p, Arrow<T> q) noexcept {
         const AsEstimate<T> n;
         const auto x = cross_term(n, p, q, 0), y = cross_term(n, p, q, 1), z = cross_term(n, p, q, 2);
         const double size = norm(x.value, y.value, z.value);
-        return {size, (x + y + z).is_sharp(widen(distance_tolerance<T>), size)};
+        return {size, (x + y + z).is_sharp(double{distance_tolerance<T>}, size)};
     }
 
     // Magnitudes are kept above tiny / u, so the edge of a sharp cross product is too long to lose digits by underflow.
-    [[nodiscard]] double distance_to_edge() const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE double distance_to_edge() const noexcept {
         const Arrow<T> edge = side(first_, second_);
         const Arrow<T> offset = from(first_);
-        const Rough area = cross_length(edge, offset);
+        const Filtered area = cross_length(edge, offset);
         const double base = span(edge.to, edge.from);
         if (area.is_sharp && is_finite(base)) return divide(area.value, base);
         const AsExact n;
         return root_of_quotient(dot_of_crosses(n, edge, offset, edge, offset).limbs(), dot_term(n, edge, edge).limbs());
     }
 
-    [[nodiscard]] double distance_to_face() const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE double distance_to_face() const noexcept {
         const Arrow<T> ab = side(0, 1);
         const Arrow<T> ac = side(0, 2);
-        const Rough base = cross_length(ab, ac);
+        const Filtered base = cross_length(ab, ac);
         const auto volume = triple_product(AsEstimate<T>{}, ab, ac, from(0));
-        if (base.is_sharp && volume.is_sharp(widen(distance_tolerance<T>), absolute(volume.value)))
+        if (base.is_sharp && volume.is_sharp(double{distance_tolerance<T>}, absolute(volume.value)))
             return divide(absolute(volume.value), base.value);
         const AsExact n;
         const auto exact = triple_product(n, ab, ac, from(0));
@@ -150,11 +150,11 @@ private:
     /// A ratio that is truly from 0 to 1.
     template <class Part, class Whole>
     [[nodiscard]] BOXEN_HOT static double fraction(const Part& part, const Whole& whole) noexcept {
-        return lesser(greater(ratio_of<T>(part, whole, weight_tolerance<T>, 0.5), 0.0), 1.0);
+        return minimum(maximum(ratio_of<T>(part, whole, weight_tolerance<T>, 0.5), 0.0), 1.0);
     }
 
     /// By steps from a corner, so that far coordinates are rounded once; in halves, so that no step overflows.
-    [[nodiscard]] Vec3<T> blend(const double (&weights)[3]) const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE Vec3<T> blend(const double (&weights)[3]) const noexcept {
         Vec3<T> result;
         for (int axis = 0; axis < 3; ++axis) {
             const auto half = [&](int i) { return pin(widen(corners_[i][axis]) / 2); };

@@ -10,7 +10,7 @@ namespace boxen::detail::inline BOXEN_ABI {
 /// It takes up to six cuts.
 class CutCube {
 public:
-    CutCube() noexcept {
+    BOXEN_HOST_DEVICE CutCube() noexcept {
         for (int i = 0; i < 8; ++i) {
             // Neighbours mirror each other, so they list their edges in opposite orders.
             const auto slot = [](int corner, int axis) {
@@ -26,7 +26,7 @@ public:
     }
 
     /// Keeps the points with dot(normal, p) <= offset.
-    void cut(const Vec3d& normal, double offset) noexcept {
+    BOXEN_HOST_DEVICE void cut(const Vec3d& normal, double offset) noexcept {
         const auto height = [&](int i) {
             const auto term = [&](int axis) { return pin(normal[axis] * corners_[i][axis]); };
             return pin(pin(pin(term(0) + term(1)) + term(2)) - offset);
@@ -54,7 +54,7 @@ public:
     }
 
     /// The share of the cube that is left.
-    [[nodiscard]] double share() const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE double share() const noexcept {
         double sum = 0;
         for (int first = 0; first < 3 * count_; ++first) {
             if (!is_kept_[first / 3]) continue;
@@ -74,17 +74,18 @@ private:
     /// A cut at most doubles the corners that are kept, and adds at most 3/2 of them.
     static constexpr unsigned capacity = 12U << 6;
 
-    void link(int a, int b) noexcept {
+    BOXEN_HOST_DEVICE void link(int a, int b) noexcept {
         other_end_[a] = static_cast<std::int16_t>(b);
         other_end_[b] = static_cast<std::int16_t>(a);
     }
 
-    [[nodiscard]] int next_in_face(int end) const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE int next_in_face(int end) const noexcept {
         const int arrival = other_end_[end];
         return arrival % 3 == 2 ? arrival - 2 : arrival + 1;
     }
 
-    [[nodiscard]] static double determinant(const double* a, const double* b, const double* c) noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE static double determinant(const double* a, const double* b,
+                                                              const double* c) noexcept {
         const auto term = [&](int i, int j, int k) { return pin(a[i] * pin(pin(b[j] * c[k]) - pin(b[k] * c[j]))); };
         return pin(pin(term(0, 1, 2) + term(1, 2, 0)) + term(2, 0, 1));
     }

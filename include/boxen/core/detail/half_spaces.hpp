@@ -22,7 +22,7 @@ template <Real T, std::size_t K>
 using PlaneSet = std::array<const Plane<T>*, K>;
 
 template <Real T, std::size_t K>
-PlaneSet<T, K - 1> without(const PlaneSet<T, K>& planes, std::size_t left_out) noexcept {
+BOXEN_HOST_DEVICE PlaneSet<T, K - 1> without(const PlaneSet<T, K>& planes, std::size_t left_out) noexcept {
     PlaneSet<T, K - 1> rest;
     for (std::size_t i = 0; i + 1 < K; ++i) rest[i] = planes[i < left_out ? i : i + 1];
     return rest;
@@ -30,11 +30,11 @@ PlaneSet<T, K - 1> without(const PlaneSet<T, K>& planes, std::size_t left_out) n
 
 /// The determinant of K planes on K columns.
 template <class N, Real T, std::size_t K>
-auto minor_of(N n, const PlaneSet<T, K>& planes, const int* columns) noexcept;
+BOXEN_HOST_DEVICE auto minor_of(N n, const PlaneSet<T, K>& planes, const int* columns) noexcept;
 
 /// The sum of value(plane) times its weight: the minor of the other planes on `columns`, with alternating sign.
 template <class N, Real T, std::size_t K, class Value>
-auto blend(N n, const PlaneSet<T, K>& planes, const int* columns, const Value& value) noexcept {
+BOXEN_HOST_DEVICE auto blend(N n, const PlaneSet<T, K>& planes, const int* columns, const Value& value) noexcept {
     const auto term = [&](std::size_t i) { return value(*planes[i]) * minor_of(n, without(planes, i), columns); };
     if constexpr (K == 2) {
         return term(0) - term(1);
@@ -46,7 +46,7 @@ auto blend(N n, const PlaneSet<T, K>& planes, const int* columns, const Value& v
 }
 
 template <class N, Real T, std::size_t K>
-auto minor_of(N n, const PlaneSet<T, K>& planes, const int* columns) noexcept {
+BOXEN_HOST_DEVICE auto minor_of(N n, const PlaneSet<T, K>& planes, const int* columns) noexcept {
     const auto first = [&](const Plane<T>& plane) { return n(entry(plane, columns[0])); };
     if constexpr (K == 1) {
         return first(*planes[0]);
@@ -56,14 +56,14 @@ auto minor_of(N n, const PlaneSet<T, K>& planes, const int* columns) noexcept {
 }
 
 template <Real T, std::size_t K>
-int minor_sign(const PlaneSet<T, K>& planes, const int* columns) noexcept {
+BOXEN_HOST_DEVICE int minor_sign(const PlaneSet<T, K>& planes, const int* columns) noexcept {
     return sign_of<T>([&](auto n) { return minor_of(n, planes, columns); });
 }
 
 /// True if the planes have a blend with positive weights whose normal is zero on the K - 1 axes from `first_axis` on,
 /// and the box lies wholly behind it.
 template <Real T, std::size_t K>
-bool blend_separates(const Box<T>& box, const PlaneSet<T, K>& planes, int first_axis) noexcept {
+BOXEN_HOST_DEVICE bool blend_separates(const Box<T>& box, const PlaneSet<T, K>& planes, int first_axis) noexcept {
     int columns[4] = {3, first_axis, next_axis(first_axis), next_axis(next_axis(first_axis))};
     const int* const zeroed = columns + 1;
     const int orientation = minor_sign(without(planes, 0), zeroed);
@@ -89,8 +89,8 @@ bool blend_separates(const Box<T>& box, const PlaneSet<T, K>& planes, int first_
 
 /// Tries the blends of `chosen` with one or more of the planes in [next, end).
 template <Real T, std::size_t K>
-bool any_blend_separates(const Box<T>& box, const PlaneSet<T, K>& chosen, const Plane<T>* next,
-                         const Plane<T>* end) noexcept {
+BOXEN_HOST_DEVICE bool any_blend_separates(const Box<T>& box, const PlaneSet<T, K>& chosen, const Plane<T>* next,
+                                           const Plane<T>* end) noexcept {
     PlaneSet<T, K + 1> planes;
     if constexpr (K > 0) {
         for (std::size_t i = 0; i < K; ++i) planes[i] = chosen[i];

@@ -18,9 +18,9 @@ BOXEN_HOT double face_time(const Box<T>& box, const Line<T>& line, int axis, boo
 struct EntryTimes {
     double on[3];
 
-    [[nodiscard]] BOXEN_HOT double latest() const noexcept { return greater(greater(on[0], on[1]), on[2]); }
+    [[nodiscard]] BOXEN_HOT double latest() const noexcept { return maximum(maximum(on[0], on[1]), on[2]); }
     [[nodiscard]] BOXEN_HOT double second() const noexcept {
-        return greater(lesser(on[0], on[1]), lesser(greater(on[0], on[1]), on[2]));
+        return maximum(minimum(on[0], on[1]), minimum(maximum(on[0], on[1]), on[2]));
     }
 };
 
@@ -42,7 +42,7 @@ BOXEN_OUTLINED bool starts_inside(Box<T> box, const Line<T>& line) noexcept {
 template <Real T>
 BOXEN_HOT T entry_time(const Box<T>& box, const Line<T>& line, const EntryTimes& times) noexcept {
     const T t_min = pin(line.t_min);
-    const T t = lesser(greater(narrow<T>(times.latest()), t_min), pin(line.t_max));
+    const T t = minimum(maximum(narrow<T>(times.latest()), t_min), pin(line.t_max));
     // Rounding can carry a face's time just past a start that is not 0.
     if (t_min != 0 && t > t_min && t <= above(t_min, tiny<T>, false) && starts_inside(box, line)) [[unlikely]] {
         return t_min;
@@ -57,18 +57,19 @@ BOXEN_HOT T entry_time(const Box<T>& box, const Line<T>& line) noexcept {
 
 /// The reported t of an exit, for a line that enters at `t_enter`.
 template <Real T>
-T exit_time(const Box<T>& box, const Line<T>& line, T t_enter) noexcept {
+BOXEN_HOST_DEVICE T exit_time(const Box<T>& box, const Line<T>& line, T t_enter) noexcept {
     double earliest = widen(line.t_max);
     for (int axis = 0; axis < 3; ++axis) {
-        if (moves_along(line, axis)) earliest = lesser(face_time(box, line, axis, false), earliest);
+        if (moves_along(line, axis)) earliest = minimum(face_time(box, line, axis, false), earliest);
     }
-    return greater(narrow<T>(earliest), t_enter);
+    return maximum(narrow<T>(earliest), t_enter);
 }
 
 /// The hit at an endpoint, to be reported at `t`. Its point is finite and in the box, and on the endpoint's face if it
 /// has one.
 template <Real T>
-Hit<T> hit_at(const Box<T>& box, const Line<T>& line, const Endpoint<T>& endpoint, bool entering, T t) noexcept {
+BOXEN_HOST_DEVICE Hit<T> hit_at(const Box<T>& box, const Line<T>& line, const Endpoint<T>& endpoint, bool entering,
+                                T t) noexcept {
     Hit<T> hit{t, line.origin, {}};
     const double time = time_of(endpoint.crossing);
     BOXEN_UNROLL
@@ -100,7 +101,7 @@ BOXEN_HOT Hit<T> entry_hit(const Box<T>& box, const Line<T>& line, const EntryTi
     // their errors of 3.01 u and one underflow, and no position overflows. It gives what the general case would.
     const double latest = times.latest();
     const double clear = pin(pin(latest * (1 - 16 * roundoff<double>)) - 4 * tiny<double>);
-    if (is_finite(latest) && clear > greater(times.second(), greater(widen(line.t_min), 0.0))) [[likely]] {
+    if (is_finite(latest) && clear > maximum(times.second(), maximum(widen(line.t_min), 0.0))) [[likely]] {
         T point[3];
         T normal[3];
         T total = 0;
@@ -127,13 +128,13 @@ BOXEN_HOT Hit<T> entry_hit(const Box<T>& box, const Line<T>& line) noexcept {
 
 /// The first point on a face, for a line that meets the box.
 template <Real T>
-std::optional<Hit<T>> first_on_surface(const Box<T>& box, const Line<T>& line) noexcept {
+BOXEN_HOST_DEVICE std::optional<Hit<T>> first_on_surface(const Box<T>& box, const Line<T>& line) noexcept {
     const Endpoint<T> entry = entry_point(box, line);
     const T t_enter = entry_time(box, line);
     if (entry.axis != no_axis) return hit_at(box, line, entry, true, t_enter);
     // The start is in the box. It may lie on a face that the line crosses, or on one that it runs along.
     for (int axis = 0; axis < 3 && entry.is_finite; ++axis) {
-        for (const bool entering : {true, false}) {
+        for (const bool entering : std::array{true, false}) {
             const Endpoint<T> face = face_point(box, line, axis, entering);
             if (face.is_finite && compare(face.crossing, entry.crossing) == 0) {
                 return hit_at(box, line, face, entering, t_enter);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "boxen/core/vec3.hpp"
-#include "boxen/detail/sign.hpp"
+#include "boxen/exact/sign.hpp"
 
 namespace boxen::detail::inline BOXEN_ABI {
 
@@ -60,7 +60,7 @@ BOXEN_HOT int turn(const Vec3<T>& a, const Vec3<T>& b, const Vec3<T>& c, int axi
 
 /// The sign of dot(p x q, r).
 template <Real T>
-int handedness(Arrow<T> p, Arrow<T> q, Arrow<T> r) noexcept {
+BOXEN_HOST_DEVICE int handedness(Arrow<T> p, Arrow<T> q, Arrow<T> r) noexcept {
     return sign_of<T>([&](auto n) { return triple_product(n, p, q, r); });
 }
 

@@ -4,7 +4,7 @@
 
 #include "boxen/core/box.hpp"
 #include "boxen/core/line.hpp"
-#include "boxen/detail/crossing.hpp"
+#include "boxen/exact/crossing.hpp"
 
 namespace boxen::detail::inline BOXEN_ABI {
 
@@ -44,7 +44,7 @@ BOXEN_HOT Endpoint<T> face_point(const Box<T>& box, const Line<T>& line, int axi
 
 /// The latest of the line's start and its entries into the slabs. Ties go to the start, then to the lowest axis.
 template <Real T>
-Endpoint<T> entry_point(const Box<T>& box, const Line<T>& line) noexcept {
+BOXEN_HOST_DEVICE Endpoint<T> entry_point(const Box<T>& box, const Line<T>& line) noexcept {
     Endpoint<T> latest = range_end(line.t_min);
     for (int axis = 0; axis < 3; ++axis) {
         const Endpoint<T> face = face_point(box, line, axis, true);
@@ -55,7 +55,7 @@ Endpoint<T> entry_point(const Box<T>& box, const Line<T>& line) noexcept {
 
 /// The earliest of the line's exits from the slabs and its end. Ties go to the lowest axis, then to the end.
 template <Real T>
-Endpoint<T> exit_point(const Box<T>& box, const Line<T>& line) noexcept {
+BOXEN_HOST_DEVICE Endpoint<T> exit_point(const Box<T>& box, const Line<T>& line) noexcept {
     Endpoint<T> earliest = range_end(line.t_max);
     for (int axis = 2; axis >= 0; --axis) {
         const Endpoint<T> face = face_point(box, line, axis, false);

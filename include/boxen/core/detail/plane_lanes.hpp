@@ -21,9 +21,9 @@ BOXEN_HOT Verdict reach_verdict(const Box<T>& box, const Frustum<T>& frustum) no
     typedef T Lanes __attribute__((vector_size(16)));  // NOLINT(modernize-use-using): GCC drops it from an alias
     constexpr std::size_t width = sizeof(Lanes) / sizeof(T);
     constexpr T tame = 0x1p60F;
-    const auto most = [](Lanes a, Lanes b) { return a > b ? a : b; };
-    const T size = greater(greater(greater(-box.min.x, box.max.x), greater(-box.min.y, box.max.y)),
-                           greater(-box.min.z, box.max.z));
+    const auto largest_of = [](Lanes a, Lanes b) { return a > b ? a : b; };
+    const T size = maximum(maximum(maximum(-box.min.x, box.max.x), maximum(-box.min.y, box.max.y)),
+                           maximum(-box.min.z, box.max.z));
     const T error = pin(size * (16 * roundoff<T>)+tiny<T>);
     auto behind = Lanes{} != Lanes{};
     auto reaches = ~behind;
@@ -43,11 +43,11 @@ BOXEN_HOT Verdict reach_verdict(const Box<T>& box, const Frustum<T>& frustum) no
         BOXEN_UNROLL
         for (int axis = 0; axis < 3; ++axis) {
             const Lanes normal = column([&](const Plane<T>& plane) { return plane.normal[axis]; });
-            value += most(normal * box.min[axis], normal * box.max[axis]);
-            norm += most(normal, -normal);
+            value += largest_of(normal * box.min[axis], normal * box.max[axis]);
+            norm += largest_of(normal, -normal);
         }
         const Lanes bound = norm * error + 8 * tiny<T>;
-        const auto is_tame = norm + most(offset, -offset) < tame;
+        const auto is_tame = norm + largest_of(offset, -offset) < tame;
         behind |= (value < -bound) & is_tame;
         reaches &= (value > bound) & is_tame;
     }
@@ -68,7 +68,7 @@ BOXEN_HOT Verdict reach_verdict(const Box<T>& box, const Frustum<T>& frustum) no
 #else
 
 template <Real T>
-Verdict reach_verdict(const Box<T>& /*box*/, const Frustum<T>& /*frustum*/) noexcept {
+BOXEN_HOST_DEVICE Verdict reach_verdict(const Box<T>& /*box*/, const Frustum<T>& /*frustum*/) noexcept {
     return Verdict::unsure;
 }
 

@@ -18,8 +18,11 @@ struct Edges {
     [[nodiscard]] BOXEN_HOT Arrow<T> operator[](int i) const noexcept { return {to[i], from[i]}; }
 };
 
+/// A function, since a kernel cannot refer to a constant.
 template <Real T>
-inline constexpr Edges<T> coordinate_edges{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {{}, {}, {}}};
+constexpr Edges<T> coordinate_edges() noexcept {
+    return {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {{}, {}, {}}};
+}
 
 /// The direction p x q.
 template <Real T>
@@ -33,21 +36,21 @@ struct CrossAxis {
         return cross_term(vector_term(n, first->to[p], first->from[p]), vector_term(n, second->to[q], second->from[q]));
     }
 
-    [[nodiscard]] int sign_along(int axis) const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE int sign_along(int axis) const noexcept {
         return sign_of<T>([&](auto n) { return cross_term(n, (*first)[p], (*second)[q], axis); });
     }
 
-    [[nodiscard]] bool is_zero() const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE bool is_zero() const noexcept {
         return sign_along(0) == 0 && sign_along(1) == 0 && sign_along(2) == 0;
     }
 
-    [[nodiscard]] CrossAxis reversed() const noexcept { return {second, first, q, p}; }
+    [[nodiscard]] BOXEN_HOST_DEVICE CrossAxis reversed() const noexcept { return {second, first, q, p}; }
 };
 
 /// True if holds(axis) for an axis from the first `count` sets of edges. Those within one set come first, and of them
 /// the one without edge 0.
 template <Real T, class Test>
-bool any_cross_axis(const Edges<T>* const* sets, int count, const Test& holds) noexcept {
+BOXEN_HOST_DEVICE bool any_cross_axis(const Edges<T>* const* sets, int count, const Test& holds) noexcept {
     for (int apart = 0; apart < count; ++apart) {
         for (int set = 0; set + apart < count; ++set) {
             for (int i = 0; i < (apart == 0 ? 3 : 9); ++i) {

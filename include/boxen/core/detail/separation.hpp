@@ -22,13 +22,14 @@ class Separation {
 public:
     /// The hulls must outlive it.
     template <unsigned... Counts>
-    explicit Separation(const Hull<Counts>&... hulls) noexcept : hulls_{{hulls.points, int{Counts}}...} {
+    BOXEN_HOST_DEVICE explicit Separation(const Hull<Counts>&... hulls) noexcept
+        : hulls_{{hulls.points, int{Counts}}...} {
         static_assert(sizeof...(Counts) == N && N >= 2 && N <= 8);
         Vertex& best = face_.vertices[0];
-        double least = rough_square(best);
+        double least = estimated_square(best);
         for (int k = 0; k < N; ++k) {
             for (Vertex other = best; ++other.choice[k] < hulls_[k].count;) {
-                if (const double square = rough_square(other); square < least) {
+                if (const double square = estimated_square(other); square < least) {
                     least = square;
                     best = other;
                 }
@@ -37,7 +38,7 @@ public:
     }
 
     /// True if the distance is at most a finite radius (below it, if `is_strict`). Exact.
-    [[nodiscard]] bool is_within(double radius, bool is_strict = false) noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE bool is_within(double radius, bool is_strict = false) noexcept {
         while (compare(radius) >= (is_strict ? 0 : 1)) {
             if (!advance(radius)) return false;
         }
@@ -45,8 +46,8 @@ public:
     }
 
     /// Goes on to the nearest feature. The calls below are about the feature that was reached.
-    Separation& settle() noexcept {
-        while (advance(endless<double>())) continue;
+    BOXEN_HOST_DEVICE Separation& settle() noexcept {
+        while (advance(infinity<double>())) continue;
         return *this;
     }
 
@@ -74,13 +75,13 @@ public:
     }
 
     /// The unit vector along the shortest way to the first hull from the others; zero if they meet.
-    [[nodiscard]] Vec3d direction(double tolerance) const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE Vec3d direction(double tolerance) const noexcept {
         if (face_.size == 4) return {};
         return with_direction(face_, [&](const auto& vector) { return unit_vector_of<double>(vector, tolerance); });
     }
 
     /// The sign of the dot product of that with a vector.
-    [[nodiscard]] int heading(const Vec3d& v) const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE int heading(const Vec3d& v) const noexcept {
         if (face_.size == 4) return 0;
         return with_direction(face_, [&](const auto& vector) {
             return sign_of<double>([&](auto n) { return dot_term(vector(n), vector_term(n, v)); });
@@ -88,7 +89,7 @@ public:
     }
 
     /// The nearest points of the first hull and of the second. Each weight in them is within the tolerance.
-    [[nodiscard]] std::array<Vec3d, 2> points(double tolerance) const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE std::array<Vec3d, 2> points(double tolerance) const noexcept {
         double weights[4] = {};
         for (int i = 1; i < face_.size; ++i) weights[i] = weight(i, tolerance);
         std::array<Vec3d, 2> nearest;
@@ -99,8 +100,8 @@ public:
                 double half_step = 0, low = at(0), high = at(0);
                 for (int i = 1; i < face_.size; ++i) {
                     half_step = pin(half_step + pin(weights[i] * pin(pin(at(i) / 2) - pin(at(0) / 2))));
-                    low = lesser(low, at(i));
-                    high = greater(high, at(i));
+                    low = minimum(low, at(i));
+                    high = maximum(high, at(i));
                 }
                 nearest[k == 0 ? 0 : 1][axis] = clamp(pin(2 * pin(pin(at(0) / 2) + half_step)), low, high);
             }
@@ -157,15 +158,15 @@ private:
         return way(n, face.vertices[0], face.vertices[i]);
     }
 
-    [[nodiscard]] auto normal(auto n, const Face& face) const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE auto normal(auto n, const Face& face) const noexcept {
         return cross_term(edge(n, face, 1), edge(n, face, 2));
     }
 
-    [[nodiscard]] auto height(auto n, const Face& face) const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE auto height(auto n, const Face& face) const noexcept {
         return dot_term(normal(n, face), position(n, face.vertices[0]));
     }
 
-    [[nodiscard]] double rough_square(const Vertex& w) const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE double estimated_square(const Vertex& w) const noexcept {
         const Vec3d v = value_of(position(AsEstimate<double>{}, w));
         return sum_of_squares(v.x, v.y, v.z);
     }
@@ -201,8 +202,8 @@ private:
     }
 
     // With d^2 = top / bottom, d - r is (top - r^2 bottom) / (bottom (d + r)), in which nothing rounded cancels.
-    template <int A, int B>
-    [[nodiscard]] static double exact_excess(const Exact<A>& top, const Exact<B>& bottom, double radius) noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE static double exact_excess(const auto& top, const auto& bottom,
+                                                               double radius) noexcept {
         const AsExact n;
         double root = root_of_quotient(top.limbs(), bottom.limbs());
         if (radius == 0) return root;
@@ -210,11 +211,11 @@ private:
         if (surplus.sign() <= 0) return 0;
         const double unit = is_finite(root) ? 1 : 16;
         if (unit != 1) root = root_of_quotient(top.limbs(), (bottom * n(unit * unit)).limbs());
-        return lesser(quotient(surplus.limbs(), (bottom * (n(root) * n(unit) + n(radius))).limbs()), pin(root * unit));
+        return minimum(quotient(surplus.limbs(), (bottom * (n(root) * n(unit) + n(radius))).limbs()), pin(root * unit));
     }
 
     /// The weight in the nearest point of a vertex that is not the first.
-    [[nodiscard]] double weight(int i, double tolerance) const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE double weight(int i, double tolerance) const noexcept {
         const auto first = [&](auto n) { return position(n, face_.vertices[0]); };
         const auto side = [&](auto n, int steps) { return edge(n, face_, (i - 1 + steps) % (face_.size - 1) + 1); };
         // Along `dual`, the other edges do not move the nearest point, and the way from there to the origin is zero.
@@ -287,7 +288,7 @@ private:
     // Along any unit vector, the lowest vertex bounds the distance from below. Its height is a sum of N + 1 dot
     // products of rounded differences, so it errs by under (2 N + 5) u size, in any order of steps. The vector's length
     // is within 8 u of 1, and a magnitude is at least tiny / u, so 256 u covers that and each underflow as well.
-    [[nodiscard]] Guess guess(double reach) const noexcept {
+    [[nodiscard]] BOXEN_HOST_DEVICE Guess guess(double reach) const noexcept {
         const AsEstimate<double> n;
         const Vertex& base = face_.vertices[0];
         const Vec3d v = with_direction(face_, [&](const auto& vector) { return value_of(vector(n)); });
@@ -295,17 +296,17 @@ private:
         if (!is_finite(length) || length < tiny<double>) return {base, false};
         const Vec3d unit{divide(v.x, length), divide(v.y, length), divide(v.z, length)};
         const auto start = position(n, base);
-        double least = pin(dot(unit, value_of(start)));
+        double least = rounded_dot(unit, value_of(start));
         double size = one_norm_term(start).magnitude;
         Vertex lowest = base;
         for (int k = 0; k < N; ++k) {
             double drop = 0;
             for (int i = 0; i < hulls_[k].count; ++i) {
                 const auto step = vector_term(n, hulls_[k].points[i], point(base, k));
-                const double rise = pin(dot(unit, value_of(step))) * (k == 0 ? 1 : -1);
+                const double rise = rounded_dot(unit, value_of(step)) * (k == 0 ? 1 : -1);
                 size = pin(size + one_norm_term(step).magnitude);
                 lowest.choice[k] = rise < drop ? i : lowest.choice[k];
-                drop = lesser(rise, drop);
+                drop = minimum(rise, drop);
             }
             least = pin(least + drop);
         }
@@ -349,7 +350,7 @@ Separation(const Hull<Counts>&...) -> Separation<int{sizeof...(Counts)}>;
 
 /// The corners of a box that is not empty, with the largest double in place of infinity.
 template <Real T>
-Hull<8> hull_of(const Box<T>& box) noexcept {
+BOXEN_HOST_DEVICE Hull<8> hull_of(const Box<T>& box) noexcept {
     Hull<8> corners;
     for (int i = 0; i < 8; ++i) {
         for (int axis = 0; axis < 3; ++axis) {
@@ -362,7 +363,7 @@ Hull<8> hull_of(const Box<T>& box) noexcept {
 }
 
 template <Real T, class... More>
-Hull<1 + sizeof...(More)> hull_of(const Vec3<T>& first, const More&... more) noexcept {
+BOXEN_HOST_DEVICE Hull<1 + sizeof...(More)> hull_of(const Vec3<T>& first, const More&... more) noexcept {
     return {{widen(first), widen(more)...}};
 }
 

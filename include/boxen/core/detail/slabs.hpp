@@ -59,10 +59,10 @@ BOXEN_HOT Slabs<T> make_slabs(const Line<T>& line) noexcept {
             [[likely]] {
             slabs.inverse[axis] = narrow<T>(divide(1, speed));
             if (offset < tiny<T> / roundoff<T> && offset != 0) [[unlikely]] {
-                slabs.slack += absolute(slabs.inverse[axis]) * pin(4 * tiny<T>);
+                slabs.slack += pin(absolute(slabs.inverse[axis]) * pin(4 * tiny<T>));
             }
         } else if (line.head[axis] == line.tail[axis]) {
-            slabs.inverse[axis] = endless<T>();
+            slabs.inverse[axis] = infinity<T>();
             slabs.parallel_axes |= 1U << axis;
         } else {
             slabs.inverse[axis] = not_a_number<T>();
@@ -70,7 +70,7 @@ BOXEN_HOT Slabs<T> make_slabs(const Line<T>& line) noexcept {
         }
     }
     if (slabs.parallel_axes == 7) {  // A point. Any range gives the same answers, and a finite one prunes.
-        slabs.t_min = lesser(slabs.t_min, T{0});
+        slabs.t_min = minimum(slabs.t_min, T{0});
         slabs.t_max = 1;
     }
     slabs.is_forward = slabs.t_min >= 0;
@@ -83,7 +83,7 @@ template <Real T>
 BOXEN_HOT T above(T time, T slack, bool is_forward) noexcept {
     const T grown = pin(pin(time * (1 + slab_margin<T>)) + slack);
     if (is_forward) return grown;
-    return pin(greater(greater(grown, pin(pin(time * (1 - slab_margin<T>)) + slack)), -largest<T> / 2));
+    return pin(maximum(maximum(grown, pin(pin(time * (1 - slab_margin<T>)) + slack)), -largest<T> / 2));
 }
 
 template <Real T>
@@ -114,8 +114,8 @@ BOXEN_HOT Verdict slab_verdict(const Box<T>& box, const Slabs<T>& slabs, bool is
         }
     }
     const bool is_forward = is_plain || slabs.is_forward;
-    const T enter = greater(greater(in[0], in[1]), greater(in[2], slabs.t_min));
-    const T exit = lesser(lesser(out[0], out[1]), lesser(out[2], slabs.t_max));
+    const T enter = maximum(maximum(in[0], in[1]), maximum(in[2], slabs.t_min));
+    const T exit = minimum(minimum(out[0], out[1]), minimum(out[2], slabs.t_max));
     if (is_beside || enter > above(exit, slabs.slack, is_forward) || box.is_empty()) [[likely]] {
         return Verdict::no;
     }
@@ -123,8 +123,8 @@ BOXEN_HOT Verdict slab_verdict(const Box<T>& box, const Slabs<T>& slabs, bool is
     bool is_sure = is_plain || slabs.unusable_axes == 0;
     BOXEN_UNROLL
     for (unsigned axis = 0; axis < 3; ++axis) {
-        is_sure &= above(greater(in[axis], slabs.t_min), slabs.slack, is_forward) <
-                   lesser(lesser(out[(axis + 1) % 3], out[(axis + 2) % 3]), slabs.t_max);
+        is_sure &= above(maximum(in[axis], slabs.t_min), slabs.slack, is_forward) <
+                   minimum(minimum(out[(axis + 1) % 3], out[(axis + 2) % 3]), slabs.t_max);
     }
     return is_sure ? Verdict::yes : Verdict::unsure;
 }

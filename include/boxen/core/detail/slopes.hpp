@@ -49,7 +49,7 @@ constexpr int sign_in_class(int direction_class, int axis) noexcept {
 
 /// Encloses base + a b, and clears `is_usable` if that comes near overflow.
 template <Real T>
-Enclosure<T> enclose(T base, T a, T b, bool& is_usable) noexcept {
+BOXEN_HOST_DEVICE Enclosure<T> enclose(T base, T a, T b, bool& is_usable) noexcept {
     const T product = pin(a * b);
     const T size = pin(absolute(base) + absolute(product));
     is_usable = is_usable && is_finite(size) && size < harmless_addend<T> / 2;
@@ -59,16 +59,16 @@ Enclosure<T> enclose(T base, T a, T b, bool& is_usable) noexcept {
 }
 
 template <Real T>
-Enclosure<T> enclose_position(T origin, T speed, T t, bool& is_usable) noexcept {
+BOXEN_HOST_DEVICE Enclosure<T> enclose_position(T origin, T speed, T t, bool& is_usable) noexcept {
     if (speed == 0 || t == 0) return {origin, origin};
     if (is_finite(t)) return enclose(origin, speed, t, is_usable);
-    const T beyond = (speed > 0) == (t > 0) ? endless<T>() : -endless<T>();
+    const T beyond = (speed > 0) == (t > 0) ? infinity<T>() : -infinity<T>();
     return {beyond, beyond};
 }
 
 /// The line's tail is zero.
 template <Real T>
-Slopes<T> make_slopes(const Line<T>& line) noexcept {
+BOXEN_HOST_DEVICE Slopes<T> make_slopes(const Line<T>& line) noexcept {
     Slopes<T> slopes;
     slopes.is_valid = is_valid(line);
     bool is_usable = slopes.is_valid;
@@ -110,7 +110,7 @@ BOXEN_HOT bool slopes_meet(const Box<T>& box, const Slopes<T>& slopes, bool gene
             const T other = pin(slopes.slope[i][j].high * exit);
             const bool high = rises == generous;
             const T reached =
-                pin((high ? greater(one, other) : lesser(one, other)) + pick(slopes.intercept[i][j], high));
+                pin((high ? maximum(one, other) : minimum(one, other)) + pick(slopes.intercept[i][j], high));
             misses |= rises ? reached < box.min[j] : reached > box.max[j];
         }
     }
@@ -118,7 +118,7 @@ BOXEN_HOT bool slopes_meet(const Box<T>& box, const Slopes<T>& slopes, bool gene
 }
 
 template <int Class, Real T>
-Verdict slope_verdict_in_class(const Box<T>& box, const Slopes<T>& slopes) noexcept {
+BOXEN_HOST_DEVICE Verdict slope_verdict_in_class(const Box<T>& box, const Slopes<T>& slopes) noexcept {
     if constexpr (Class == unfiltered_class) {
         return slopes.is_valid && !box.is_empty() ? Verdict::unsure : Verdict::no;
     } else {

@@ -20,7 +20,7 @@ BOXEN_HOT bool is_plainly_in_plane(const Triangle<T>& t, const Vec3<T>& point) n
 
 /// side_of, for points that often are in the plane.
 template <Real T>
-int side_of_near(const Triangle<T>& t, const Vec3<T>& point) noexcept {
+BOXEN_HOST_DEVICE int side_of_near(const Triangle<T>& t, const Vec3<T>& point) noexcept {
     const auto height = [&](auto n) { return triple_product(n, Arrow{t.b, t.a}, Arrow{t.c, t.a}, Arrow{point, t.a}); };
     const auto estimate = height(AsEstimate<T>{});
     if (estimate.has_sure_sign()) return estimate.value > 0 ? 1 : -1;
@@ -36,7 +36,7 @@ BOXEN_HOT bool lies_on(const Triangle<T>& t, const Vec3<T>& point) noexcept {
 
 /// The side on which a line passes the edge from p to q.
 template <Real T>
-int side_of_edge(const Line<T>& line, const Vec3<T>& p, const Vec3<T>& q) noexcept {
+BOXEN_HOST_DEVICE int side_of_edge(const Line<T>& line, const Vec3<T>& p, const Vec3<T>& q) noexcept {
     const bool is_segment = line.tail == line.origin;
     if (p == line.origin || q == line.origin || (is_segment && (p == line.head || q == line.head))) return 0;
     return handedness(Arrow{p, line.origin}, Arrow{q, p}, Arrow{line.head, line.tail});
@@ -44,7 +44,7 @@ int side_of_edge(const Line<T>& line, const Vec3<T>& p, const Vec3<T>& q) noexce
 
 /// True if form(point - anchor), for a linear form, has the sign `side` all along the line.
 template <Real T, class Form>
-bool stays_on_side(const Line<T>& line, const Vec3<T>& anchor, int side, const Form& form) noexcept {
+BOXEN_HOST_DEVICE bool stays_on_side(const Line<T>& line, const Vec3<T>& anchor, int side, const Form& form) noexcept {
     const auto slope = [&](auto n) { return form(n, Arrow{line.head, line.tail}); };
     const int heading = side * sign_of<T>(slope);
     const T end = heading > 0 ? line.t_min : heading < 0 ? line.t_max : 0;
@@ -56,7 +56,7 @@ bool stays_on_side(const Line<T>& line, const Vec3<T>& anchor, int side, const F
 // For a line in one plane with the triangle. They meet if they do as seen along each axis, and there only the bounds,
 // an edge or the line itself can part them. A triangle seen edge-on has edges running both ways.
 template <Real T>
-bool meets_in_plane(const Triangle<T>& t, const Line<T>& line) noexcept {
+BOXEN_HOST_DEVICE bool meets_in_plane(const Triangle<T>& t, const Line<T>& line) noexcept {
     if (!intersects(hull(t), line)) return false;
     for (int axis = 0; axis < 3; ++axis) {
         const auto side = [&](const Vec3<T>& p) {
@@ -81,7 +81,7 @@ enum class Course { beside, through, in_plane };
 
 /// Of the endless line, which moves. It is in one plane with the triangle if it is with each edge.
 template <Real T>
-Course course_of(const Line<T>& line, const Triangle<T>& t) noexcept {
+BOXEN_HOST_DEVICE Course course_of(const Line<T>& line, const Triangle<T>& t) noexcept {
     const int ab = side_of_edge(line, t.a, t.b);
     const int bc = side_of_edge(line, t.b, t.c);
     if (ab * bc < 0) return Course::beside;
@@ -91,7 +91,7 @@ Course course_of(const Line<T>& line, const Triangle<T>& t) noexcept {
 }
 
 template <Real T>
-bool meets_line(const Triangle<T>& t, const Line<T>& line) noexcept {
+BOXEN_HOST_DEVICE bool meets_line(const Triangle<T>& t, const Line<T>& line) noexcept {
     if (line.head == line.tail) return lies_on(t, line.origin);
     const Course course = course_of(line, t);
     if (course != Course::through) return course == Course::in_plane && meets_in_plane(t, line);
@@ -101,7 +101,8 @@ bool meets_line(const Triangle<T>& t, const Line<T>& line) noexcept {
 
 /// The segment from p to q, whose ends are on those sides of the triangle's plane.
 template <Real T>
-bool meets_edge(const Triangle<T>& t, const Vec3<T>& p, const Vec3<T>& q, int p_side, int q_side) noexcept {
+BOXEN_HOST_DEVICE bool meets_edge(const Triangle<T>& t, const Vec3<T>& p, const Vec3<T>& q, int p_side,
+                                  int q_side) noexcept {
     if (p_side * q_side > 0) return false;
     const Line<T> edge{p, q, p, 0, 1};
     return p_side == q_side ? meets_line(t, edge) : course_of(edge, t) == Course::through;
@@ -138,7 +139,7 @@ BOXEN_OUTLINED bool triangles_meet(const Triangle<T>& s, const Triangle<T>& t) n
 
 /// One bit for each corner whose value on the plane has that sign.
 template <Real T>
-unsigned corners_on_side(const Triangle<T>& t, const Plane<T>& plane, int side) noexcept {
+BOXEN_HOST_DEVICE unsigned corners_on_side(const Triangle<T>& t, const Plane<T>& plane, int side) noexcept {
     const auto is_on_side = [&](const Vec3<T>& p) {
         return unsigned{sign_of<T>([&](auto n) { return plane_value(n, plane, p); }) == side};
     };

@@ -310,9 +310,9 @@ def test_meshes(real):
     assert hit == boxen.MeshHit(3, hit.t, hit.u, hit.v, hit.point, hit.normal) == mesh.all_hits(down)[0]
     assert [each.index for each in mesh.all_hits(line=down)] == [3, 0]
     within = Segment((1, 1, 1), (1, 1, 0.5))
-    assert mesh.any(down) is True and mesh.any(line=within) is False and mesh.first_hit(line=within) is None
+    assert mesh.any(down) is True and mesh.any(within) is False and mesh.first_hit(line=within) is None
     check(mesh.find(Box((0, 0, 0), (1, 1, 1))), "int64", [0, 1, 2])
-    check(mesh.find(box=Box((1, 1, 1), (2, 2, 2))), "int64", [3])
+    check(mesh.find(Box((1, 1, 1), (2, 2, 2))), "int64", [3])
     check(mesh.find([[1, 1, 1], [2, 2, 2]]), "int64", [3])
     check(mesh.contains([[1, 1, 1], [1, 1, 2], [1, 1, 3]]), bool, [True, True, False])
     check(mesh.contains(points=[[1, 1, 1]], threads=0), bool, [True])

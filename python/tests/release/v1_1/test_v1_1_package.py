@@ -326,7 +326,7 @@ def test_rays_on_a_mesh(real):
     assert mesh.first_hit(down, lambda hit: hit.normal.z < 0).index == 0
     assert mesh.first_hit(line=down, keep=lambda hit: hit.t > 10) is None
     assert mesh.any(down, lambda hit: hit.index == 0) is True and mesh.any(down, keep=lambda hit: False) is False
-    assert mesh.any(line=down, keep=lambda hit: hit.index == 3) is True
+    assert mesh.any(down, keep=lambda hit: hit.index == 3) is True
     assert (len(mesh.all_hits(by_an_edge)), len(mesh.crossings(by_an_edge))) == (3, 2)
     assert mesh.crossings(line=down) == mesh.all_hits(down)
     top = mesh.first_hit(down)

@@ -1,0 +1,162 @@
+#pragma once
+
+#include <optional>
+
+#include "boxen/detail/query.hpp"
+#include "boxen/execution.hpp"
+#include "boxen/results.hpp"
+
+namespace boxen::detail {
+
+template <class Hit>
+using HitTest = FunctionRef<bool(const Hit&)>;
+
+/// Which hits of a line are listed.
+enum class Listed { all_hits, crossings };
+
+template <class S, class T>
+concept QueryableButNoLine = Queryable<S, T> && !LineOf<S, T>;
+
+/// The verbs that a Mesh and a Scene share. An item is a triangle of a mesh, or an instance of a scene. Of equal
+/// results, the lowest instance comes first, and then the lowest index. A `keep` is asked in any order, and not about
+/// all.
+template <Real T, class Owner, class Hit, class Point, class Contact>
+class Surface {
+public:
+    /// The hit of a ray or segment with the least t.
+    [[nodiscard]] std::optional<Hit> first_hit(const LineQuery<T>& line) const;
+    /// Every hit, by t. Both triangles at a shared edge are listed.
+    [[nodiscard]] std::vector<Hit> all_hits(const LineQuery<T>& line) const;
+    [[nodiscard]] bool any(const LineQuery<T>& line) const;
+
+    /// The same among the hits for which keep(hit) is true.
+    template <std::predicate<const Hit&> Keep>
+    [[nodiscard]] BOXEN_INLINE std::optional<Hit> first_hit(const LineQuery<T>& line, Keep&& keep) const {
+        return first_kept_hit(line.line, as_test<const Hit&>(keep));
+    }
+    template <LineOf<T> Path, std::predicate<const Hit&> Keep>
+    [[nodiscard]] BOXEN_INLINE bool any(const Path& line, Keep&& keep) const {
+        return any_kept_hit(as_line(line), as_test<const Hit&>(keep));
+    }
+
+    /// The part of all_hits that the line would keep if it were moved aside by an infinitesimal: one hit for each
+    /// passage, so an even number through a closed mesh. The ends of its range stay closed.
+    [[nodiscard]] std::vector<Hit> crossings(const LineQuery<T>& line) const;
+
+    /// hits[i] = first_hit(rays[i]). Here and below, lengths that differ throw std::invalid_argument.
+    void first_hits(std::span<const Ray<T>> rays, std::span<std::optional<Hit>> hits,
+                    const Execution& execution = {}) const;
+    void first_hits(std::span<const Segment<T>> segments, std::span<std::optional<Hit>> hits,
+                    const Execution& execution = {}) const;
+
+    /// hits[i] = any(rays[i]).
+    void any_hits(std::span<const Ray<T>> rays, std::span<bool> hits, const Execution& execution = {}) const;
+    void any_hits(std::span<const Segment<T>> segments, std::span<bool> hits, const Execution& execution = {}) const;
+
+    /// all_hits(ray) for each ray.
+    [[nodiscard]] Lists<Hit> all_hits_each(std::span<const Ray<T>> rays, const Execution& execution = {}) const;
+    [[nodiscard]] Lists<Hit> all_hits_each(std::span<const Segment<T>> segments, const Execution& execution = {}) const;
+
+    /// crossings(ray) for each ray.
+    [[nodiscard]] Lists<Hit> crossings_each(std::span<const Ray<T>> rays, const Execution& execution = {}) const;
+    [[nodiscard]] Lists<Hit> crossings_each(std::span<const Segment<T>> segments,
+                                            const Execution& execution = {}) const;
+
+    /// The items that intersect the shape, ascending; for a line, those of all_hits. It takes every shape that a
+    /// BoxTree does but an Interior, for which these calls throw std::invalid_argument.
+    [[nodiscard]] std::vector<Index> find(const Query<T>& shape, const Execution& execution = {}) const;
+    /// The same, refilling the caller's vector.
+    void find(const Query<T>& shape, std::vector<Index>& out, const Execution& execution = {}) const;
+    [[nodiscard]] std::size_t count(const Query<T>& shape, const Execution& execution = {}) const;
+    [[nodiscard]] BOXEN_INLINE bool any(const Box<T>& box) const { return any<Box<T>>(box); }
+    template <QueryableButNoLine<T> Shape = Box<T>>
+    [[nodiscard]] BOXEN_INLINE bool any(const Shape& shape, const Execution& execution = {}) const {
+        return any(
+            shape, [](Index /*item*/) { return true; }, execution);
+    }
+
+    /// The same among the items for which keep(index) is true.
+    template <QueryableButNoLine<T> Shape = Box<T>, std::predicate<Index> Keep>
+    [[nodiscard]] BOXEN_INLINE bool any(const Shape& shape, Keep&& keep, const Execution& execution = {}) const {
+        bool is_found = false;
+        for_each(
+            shape,
+            [&](Index item) {
+                is_found = static_cast<bool>(keep(item));
+                return !is_found;
+            },
+            execution);
+        return is_found;
+    }
+
+    /// Calls f(index) for the same items in any order, without allocating. f may return false to stop.
+    template <std::invocable<Index> F>
+    BOXEN_INLINE void for_each(const Query<T>& shape, F&& f, const Execution& execution = {}) const {
+        visit(shape, each_index_to(f), execution);
+    }
+
+    /// find(shape) for each shape of a range that can be indexed.
+    template <ShapeRange<T> Shapes>
+    [[nodiscard]] BOXEN_INLINE Lists<Index> find_each(const Shapes& shapes, const Execution& execution = {}) const {
+        const auto shape_at = [&](std::size_t i) { return Query<T>(shapes[i]); };
+        return find_indexed(static_cast<std::size_t>(std::size(shapes)), shape_at, execution);
+    }
+
+    /// The first contact of a moving shape. Moved by t * displacement, or all the way if there is none, it has passed
+    /// through no triangle, and overlaps none that it did not at the start. That also holds for its position as you
+    /// round it. Resting, sliding and leaving are free, but it goes no deeper into a triangle that it overlaps. The gap
+    /// that is left is at most 2^-20 of the radius plus the sizes of the three coordinates and of those of the move, or
+    /// 2^-45 in double.
+    [[nodiscard]] BOXEN_INLINE std::optional<Contact> sweep(const Capsule<T>& capsule, const Vec3<T>& displacement,
+                                                            const Execution& execution = {}) const {
+        return sweep_kept(capsule, displacement, nullptr, execution);
+    }
+    [[nodiscard]] BOXEN_INLINE std::optional<Contact> sweep(const Sphere<T>& sphere, const Vec3<T>& displacement,
+                                                            const Execution& execution = {}) const {
+        return sweep(Capsule<T>{sphere.center, sphere.center, sphere.radius}, displacement, execution);
+    }
+
+    /// The same among the items for which keep(index) is true.
+    template <std::predicate<Index> Keep>
+    [[nodiscard]] BOXEN_INLINE std::optional<Contact> sweep(const Capsule<T>& capsule, const Vec3<T>& displacement,
+                                                            Keep&& keep, const Execution& execution = {}) const {
+        const auto test = as_test<Index>(keep);
+        const IndexTest kept = test;
+        return sweep_kept(capsule, displacement, &kept, execution);
+    }
+    template <std::predicate<Index> Keep>
+    [[nodiscard]] BOXEN_INLINE std::optional<Contact> sweep(const Sphere<T>& sphere, const Vec3<T>& displacement,
+                                                            Keep&& keep, const Execution& execution = {}) const {
+        return sweep(Capsule<T>{sphere.center, sphere.center, sphere.radius}, displacement, keep, execution);
+    }
+
+    /// The triangle with the least distance(triangle, point), if that is at most `max_distance`. u and v have the error
+    /// of a hit's.
+    [[nodiscard]] std::optional<Point> nearest(const Vec3<T>& point, T max_distance = stored_infinity<T>) const;
+
+    /// The same among the items for which keep(index) is true.
+    template <std::predicate<Index> Keep>
+    [[nodiscard]] BOXEN_INLINE std::optional<Point> nearest(const Vec3<T>& point, T max_distance, Keep&& keep) const {
+        return nearest_kept(point, max_distance, as_test<Index>(keep));
+    }
+
+    /// found[i] = nearest(points[i], max_distance). The distance may come before the execution, or after it.
+    void nearest_each(std::span<const Vec3<T>> points, std::span<std::optional<Point>> found,
+                      const Execution& execution = {}, T max_distance = stored_infinity<T>) const;
+    template <std::floating_point Distance>
+    BOXEN_INLINE void nearest_each(std::span<const Vec3<T>> points, std::span<std::optional<Point>> found,
+                                   Distance max_distance, const Execution& execution = {}) const {
+        nearest_each(points, found, execution, static_cast<T>(max_distance));
+    }
+
+private:
+    [[nodiscard]] std::optional<Hit> first_kept_hit(const Line<T>& line, HitTest<Hit> keep) const;
+    [[nodiscard]] bool any_kept_hit(const Line<T>& line, HitTest<Hit> keep) const;
+    void visit(const Query<T>& shape, IndexSink sink, const Execution& execution) const;
+    [[nodiscard]] Lists<Index> find_indexed(std::size_t count, ShapeAt<T> shape_at, const Execution& execution) const;
+    [[nodiscard]] std::optional<Contact> sweep_kept(const Capsule<T>& capsule, const Vec3<T>& displacement,
+                                                    const IndexTest* keep, const Execution& execution) const;
+    [[nodiscard]] std::optional<Point> nearest_kept(const Vec3<T>& point, T max_distance, IndexTest keep) const;
+};
+
+}  // namespace boxen::detail

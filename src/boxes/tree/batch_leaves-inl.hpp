@@ -1,0 +1,80 @@
+// The leaves of a BoxTree for packets and streams, as bvh/traverse/rays/chunk-inl.hpp describes them.
+
+// Included once for each Highway target.
+#if defined(BOXEN_BOXES_TREE_BATCH_LEAVES) == defined(HWY_TARGET_TOGGLE)
+#ifdef BOXEN_BOXES_TREE_BATCH_LEAVES
+#undef BOXEN_BOXES_TREE_BATCH_LEAVES
+#else
+#define BOXEN_BOXES_TREE_BATCH_LEAVES
+#endif
+
+#include <hwy/highway.h>
+
+#include "boxes/filters/grid_ties-inl.hpp"
+#include "bvh/traverse/rays/packet-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace boxen::detail::HWY_NAMESPACE {
+
+template <Real T>
+struct BoxBatchLeaves {
+    /// The filter's margin covers a box's.
+    static constexpr double time_tolerance = 0;
+
+    BvhView<T> bvh;
+
+#if BOXEN_WIDE_TARGET
+    struct ForPacket {
+        Leaf<T> leaf;
+        unsigned falling;
+
+        template <class V, class F>
+        HWY_INLINE void test(unsigned lane, const LineVectors<V>& lines, const F& f) const {
+            const auto corner = [&](unsigned rows) BOXEN_LANE_LAMBDA {
+                return xyz_of([&](unsigned axis) BOXEN_LANE_LAMBDA {
+                    return hn::Set(hn::DFromV<V>{}, leaf.boxes().rows[axis + 3 * (rows >> axis & 1)][lane]);
+                });
+            };
+            TimedBoxes<V> timed(corner(falling), corner(falling ^ 7), lines);
+            f(timed.verdicts(), timed.face());
+        }
+    };
+
+    [[nodiscard]] HWY_INLINE static ForPacket for_packet(Leaf<T> leaf, const PacketSlabs<T>& packet) {
+        return {leaf, packet.falling};
+    }
+
+    template <class Boxes, class V>
+    [[nodiscard]] HWY_INLINE static TimedVerdicts<V> for_line(Leaf<T> /*leaf*/, Boxes boxes, const LineVectors<V>& line,
+                                                              unsigned falling) {
+        const auto corner = [&](unsigned rows) BOXEN_LANE_LAMBDA {
+            return xyz_of([&](unsigned axis) BOXEN_LANE_LAMBDA { return boxes.first_met(rows, axis); });
+        };
+        return TimedBoxes<V>(corner(falling), corner(falling ^ 7), line).verdicts();
+    }
+
+    HWY_INLINE static void prefetch_items(Leaf<T> /*leaf*/) {}
+
+    [[nodiscard]] HWY_INLINE Closest<T> closest_in(const Line<T>& line, Leaf<T> leaf, Verdicts candidates,
+                                                   Meter& meter) const {
+        unsigned lanes = candidates.maybe;
+        if (const unsigned unsure = lanes & ~candidates.sure; unsure != 0)
+            lanes ^= ExactStage<T, Line<T>>{line, meter}.misses(leaf.boxes(), unsure);
+        Closest<T> closest;
+        while (lanes != 0) {
+            const unsigned lane = take_lowest(lanes);
+            closest.offer({entry_time(leaf.boxes().get(lane), line), leaf.item(lane)}, bvh.place(leaf, lane));
+        }
+        return closest;
+    }
+
+    [[nodiscard]] HWY_INLINE T time_at(const Line<T>& line, Place place) const {
+        return entry_time(bvh.box_at(place), line);
+    }
+#endif
+};
+
+}  // namespace boxen::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

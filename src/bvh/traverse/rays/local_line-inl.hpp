@@ -1,0 +1,44 @@
+// Lines in a mesh's own space, widened as local_frame.hpp derives.
+
+// Included once for each Highway target.
+#if defined(BOXEN_BVH_TRAVERSE_RAYS_LOCAL_LINE) == defined(HWY_TARGET_TOGGLE)
+#ifdef BOXEN_BVH_TRAVERSE_RAYS_LOCAL_LINE
+#undef BOXEN_BVH_TRAVERSE_RAYS_LOCAL_LINE
+#else
+#define BOXEN_BVH_TRAVERSE_RAYS_LOCAL_LINE
+#endif
+
+#include <hwy/highway.h>
+
+#include "bvh/traverse/rays/local_frame.hpp"
+#include "simd/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace boxen::detail::HWY_NAMESPACE {
+
+/// The lanes are lines or axes: read(row) gives a row of the frame. from(k) gives a component of o - c, and heading(k)
+/// one of d. A box is entered no sooner than from `in_origin`, and left no later than from `out_origin`.
+/// A direction that overflows to NaN may be dropped by Max. Its rounding is then so large that set_axes refuses it.
+template <class V, class Read, class From, class Heading>
+HWY_INLINE void widen_locally(const Read& read, const From& from, const Heading& heading, V& in_origin, V& out_origin,
+                              V& speed) {
+    using T = hn::TFromV<V>;
+    const auto turned = [&](const auto& part) BOXEN_LANE_LAMBDA {
+        return hn::MulAdd(read(2), part(2), hn::MulAdd(read(1), part(1), hn::Mul(read(0), part(0))));
+    };
+    const auto rounding_of = [&](const auto& part) BOXEN_LANE_LAMBDA {
+        return hn::Mul(hn::Max(hn::Max(hn::Abs(part(0)), hn::Abs(part(1))), hn::Abs(part(2))),
+                       read(LocalFrame<T>::least_speed));
+    };
+    const V origin = turned(from);
+    const V direction = turned(heading);
+    const V width = hn::MulAdd(rounding_of(from), hn::Set(hn::DFromV<V>{}, 12), read(LocalFrame<T>::slack));
+    speed = hn::CopySignToAbs(hn::Max(hn::Abs(direction), rounding_of(heading)), direction);
+    in_origin = hn::Add(origin, hn::CopySignToAbs(width, direction));
+    out_origin = hn::Sub(origin, hn::CopySignToAbs(width, direction));
+}
+
+}  // namespace boxen::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,112 @@
+// The nearest triangle of a Mesh.
+
+#include "mesh/nearest/candidates.hpp"
+#include "mesh/nearest/kernels.hpp"
+#include "simd/dispatch.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "mesh/nearest/nearest_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "bvh/traverse/near_to_far-inl.hpp"
+#include "mesh/nearest/point_triangles-inl.hpp"
+#include "mesh/storage/placed-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace boxen::detail::HWY_NAMESPACE {
+namespace {
+
+/// Both the leaves and the collector of the walk.
+template <Real T, bool IsPlaced>
+struct NearTriangles {
+    PlacedMesh<T> mesh;
+    PointTriangleFilter<T> filter;
+    Candidates<T>& candidates;
+    const IndexTest* keep;  // only if placed
+
+    /// A triangle may report this distance though it truly lies a little farther.
+    [[nodiscard]] HWY_INLINE static T farthest(T distance) { return distance * (1 + 2 * distance_tolerance<T>); }
+
+    template <class Search>
+    HWY_INLINE bool take(Search& search, Leaf<T> leaf, unsigned lanes, const T* /*keys*/) {
+        for (unsigned left = IsPlaced && keep != nullptr ? lanes : 0; left != 0;) {
+            const unsigned lane = take_lowest(left);
+            lanes ^= unsigned{!(*keep)(leaf.item(lane))} << lane;
+        }
+        if (IsPlaced && lanes == 0) return true;
+        T lower[node_width];
+        TriangleLanes<T> room;
+        const T upper =
+            filter.bound(triangles_of({mesh.own, IsPlaced ? mesh.placement : nullptr}, leaf, room), lanes, lower);
+        const T bound = minimum(upper, candidates.bound());
+        lanes &= ~lane_bits(
+            leaf.boxes(), [&](auto slice) BOXEN_LANE_LAMBDA { return hn::Gt(slice.load(lower), slice.splat(bound)); });
+        candidates.add(leaf, lanes, lower, upper);
+        search.metric.limit_to(farthest(candidates.bound()));
+        return true;
+    }
+};
+
+/// Leaves the candidates settled.
+template <bool IsPlaced, Real T>
+HWY_NOINLINE void search_from(PlacedMesh<T> mesh, const Vec3<T>& point, const IndexTest* keep,
+                              Candidates<T>& candidates, Meter& meter) {
+    if (!is_valid(point) || !(candidates.bound() >= 0)) return;
+    NearTriangles<T, IsPlaced> triangles{mesh, PointTriangleFilter<T>(point), candidates, keep};
+    InWorld<T, FromPoint<T>> metric{{point}, IsPlaced ? mesh.placement : nullptr};
+    metric.limit_to(triangles.farthest(candidates.bound()));
+    Coherence none;
+    walk_near_to_far(mesh.own.bvh, metric, triangles, triangles, meter, none);
+    candidates.settle();
+}
+
+template <Real T>
+void nearest_each(MeshView<T> mesh, std::span<const Vec3<T>> points, T max_distance,
+                  std::span<std::optional<MeshPoint<T>>> found, Meter& meter) {
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        Candidates<T> candidates({mesh}, points[i], max_distance, meter);
+        search_from<false, T>({mesh}, points[i], nullptr, candidates, meter);
+        found[i] = candidates.nearest();
+    }
+}
+
+template <Real T>
+void distances(MeshView<T> mesh, std::span<const Vec3<T>> points, std::span<T> found, Meter& meter) {
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        Candidates<T> candidates({mesh}, points[i], infinity<T>(), meter);
+        search_from<false, T>({mesh}, points[i], nullptr, candidates, meter);
+        found[i] = candidates.distance();
+    }
+}
+
+template <Real T>
+std::optional<MeshPoint<T>> nearest_placed(PlacedMesh<T> mesh, const Vec3<T>& point, T max_distance,
+                                           const IndexTest* keep, Meter& meter) {
+    Candidates<T> candidates(mesh, point, max_distance, meter);
+    search_from<true>(mesh, point, keep, candidates, meter);
+    return candidates.nearest();
+}
+
+template <Real T>
+void near_items(BvhView<T> bvh, const Vec3<T>& point, T max_distance, ValueAt<T> distance_at, Meter& meter) {
+    CalledLeaves<T> leaves{bvh, distance_at, distance_tolerance<T>};
+    FromPoint<T> metric{point};
+    metric.limit_to(leaves.farthest(max_distance));
+    Closest<T> closest;
+    Coherence none;
+    walk_near_to_far(bvh, metric, leaves, closest, meter, none);
+}
+
+template <Real T>
+constexpr MeshPointKernels<T> kernels_for{nearest_each<T>, distances<T>, nearest_placed<T>, near_items<T>};
+
+BOXEN_KERNEL_TABLE(MeshPointKernels)
+
+}  // namespace
+}  // namespace boxen::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+BOXEN_EXPORT_KERNELS(MeshPointKernels)
+#endif

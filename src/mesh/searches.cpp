@@ -1,0 +1,68 @@
+// The verbs that a Mesh shares with a Scene.
+
+#include "mesh/nearest/kernels.hpp"
+#include "mesh/rays/kernels.hpp"
+#include "mesh/storage/data.hpp"
+#include "mesh/surface.hpp"
+
+namespace boxen::detail {
+
+template <Real T>
+struct Searches<Mesh<T>> {
+    using Hit = MeshHit<T>;
+
+    const MeshData<T>& mesh;
+
+    [[nodiscard]] BvhView<T> bvh() const noexcept { return mesh.view.bvh; }
+
+    [[nodiscard]] BOXEN_HOT std::optional<Hit> first_hit(const Line<T>& line, const HitTest<Hit>* keep) const {
+        Meter meter;
+        const auto& table = kernels<MeshRayKernels, T>();
+        return keep != nullptr ? table.first_kept_hit(mesh.view, line, *keep, meter, coherence_of_single_calls())
+                               : table.first_hit(mesh.view, line, nullptr, meter, coherence_of_single_calls());
+    }
+
+    [[nodiscard]] BOXEN_HOT bool any_hit(const Line<T>& line, const HitTest<Hit>* keep) const {
+        Meter meter;
+        const auto& table = kernels<MeshRayKernels, T>();
+        return keep != nullptr ? table.any_kept_hit(mesh.view, line, *keep, meter)
+                               : table.any_hit(mesh.view, line, meter, coherence_of_single_calls());
+    }
+
+    void append_hits(const Line<T>& line, Listed listed, std::vector<Hit>& out, Meter& meter) const {
+        kernels<MeshRayKernels, T>().all_hits(mesh.view, line, listed, out, meter);
+    }
+
+    void cast(Lines<T> lines, std::span<std::optional<Hit>> hits, Meter& meter) const {
+        kernels<MeshRayKernels, T>().first_hits(mesh.view, lines, hits, meter);
+    }
+
+    void cast(Lines<T> lines, std::span<bool> hits, Meter& meter) const {
+        kernels<MeshRayKernels, T>().any_hits(mesh.view, lines, hits, meter);
+    }
+
+    void visit(const Shape<T>& shape, IndexSink sink, Meter& meter) const {
+        visit_triangles<T>({mesh.view}, shape, sink, meter);
+    }
+
+    std::optional<MeshContact<T>> sweep(CapsuleSweep<T>& moving, const IndexTest* keep, Meter& meter) const {
+        moving.offer({mesh.view}, 0, keep, meter);
+        const auto found = moving.contact();
+        return found ? std::optional(found->contact) : std::nullopt;
+    }
+
+    std::optional<MeshPoint<T>> nearest(const Vec3<T>& point, T max_distance, const IndexTest* keep,
+                                        Meter& meter) const {
+        return kernels<MeshPointKernels, T>().nearest_placed({mesh.view}, point, max_distance, keep, meter);
+    }
+
+    void nearest_each(std::span<const Vec3<T>> points, T max_distance, std::span<std::optional<MeshPoint<T>>> found,
+                      Meter& meter) const {
+        kernels<MeshPointKernels, T>().nearest_each(mesh.view, points, max_distance, found, meter);
+    }
+};
+
+template class Surface<float, Meshf, MeshHitf, MeshPointf, MeshContactf>;
+template class Surface<double, Meshd, MeshHitd, MeshPointd, MeshContactd>;
+
+}  // namespace boxen::detail

@@ -1,0 +1,51 @@
+#pragma once
+
+// What a winding number needs beyond the signed crossings of the way up from a point: the edges that do not cancel.
+//
+// They are cut into short loops. The mesh less a cap on each loop has no such edges, so its winding number is its
+// crossings. The mesh's is therefore its own crossings plus, for each loop, the cap's winding number less the cap's
+// crossings. That share depends on the loop alone, and is a sum over its edges (Martens and others, "The Antipodal
+// Method", 2026). For loops that are far away and not on the way up, a tree holds the far field of their caps.
+
+#include <optional>
+
+#include "base/meter.hpp"
+#include "bvh/view.hpp"
+#include "mesh/solid/far_field.hpp"
+
+namespace boxen::detail {
+
+template <Real T>
+struct UnmatchedEdges;
+
+template <Real T>
+struct Boundary {
+    /// A loop's corners, with the first again at the end, fill at most this many places.
+    static constexpr std::size_t loop_width = 8;
+
+    std::vector<double> coordinates[3];  // of the loops end to end, and a loop_width of spare places
+    std::vector<std::size_t> starts;     // of each loop, and the end of the last
+    Nodes<T> nodes;                      // whose items are the loops
+    std::vector<FarFields> fields;       // of each node's lanes
+    std::optional<Triangle<T>> plane;    // one with an area, if its plane holds every loop
+
+    Boundary(UnmatchedEdges<T> unmatched, const Execution& execution);
+
+    [[nodiscard]] bool empty() const noexcept { return nodes.empty(); }
+    [[nodiscard]] std::size_t loop_count() const noexcept { return starts.size() - 1; }
+    [[nodiscard]] std::size_t memory_bytes() const noexcept;
+    [[nodiscard]] Vec3d corner(std::size_t place) const noexcept {
+        return {coordinates[0][place], coordinates[1][place], coordinates[2][place]};
+    }
+
+    /// True if the winding number surely changes by less than `allowed` on a straight way from the point that is no
+    /// longer than `reach` and does not meet the mesh.
+    [[nodiscard]] bool changes_less(const Vec3d& point, double reach, double allowed, Meter& meter) const;
+
+private:
+    void find_plane() noexcept;
+    void add_fields(Index node, std::vector<Index>& loops, Meter& meter);
+    void spend_change(Index node, const Vec3d& point, double reach, double& budget, Meter& meter) const;
+};
+
+}  // namespace boxen::detail

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "base/executor.hpp"
+#include "base/once.hpp"
+#include "boxen/mesh.hpp"
+#include "mesh/solid/boundary.hpp"
+#include "mesh/storage/view.hpp"
+
+namespace boxen::detail {
+
+/// What a mesh shares with all that are refitted from it.
+struct Faces {
+    std::vector<std::array<Index, 3>> corners;
+    std::size_t vertex_count = 0;
+
+    Faces() = default;
+    /// `bytes` holds three of Index a face. Throws for a face cut short, or an index that no vertex has.
+    Faces(std::span<const std::byte> bytes, std::size_t vertices);
+
+    template <Real T>
+    [[nodiscard]] BOXEN_HOT Triangle<T> triangle(std::size_t face, std::span<const Vec3<T>> vertices) const noexcept {
+        const auto [a, b, c] = corners[face];
+        return {vertices[a], vertices[b], vertices[c]};
+    }
+};
+
+/// What it shares with those that keep its tree.
+struct Layout {
+    std::vector<Place> places;         // of each triangle; nowhere for one that is not valid
+    std::vector<float> built_sizes;    // of each node when the tree was built, as a share of the root's
+    std::array<double, 3> axis_costs;  // the nodes that a line along each axis then met, on average
+};
+
+enum class Closure : std::uint8_t { unknown, closed, open };
+
+/// The parts of a mesh that hang together by their edges.
+struct Shells {
+    std::vector<Index> seeds;  // the largest triangle of each
+    bool is_closed = true;
+    bool do_edges_cancel = true;
+};
+
+template <Real T>
+struct MeshArrays {
+    Nodes<T> nodes;
+    Buffer<TriangleLanes<T>> triangles;  // of each node; unset for one without items
+};
+
+/// The arrays of the last refitted mesh to be dropped, kept for the next one of the same faces. Getting fresh pages
+/// from the system takes as long as the refit itself.
+template <Real T>
+class SpareArrays {
+public:
+    /// Takes them, unless it has some or another thread is here.
+    void offer(MeshArrays<T>& arrays) noexcept { swap_if(arrays, true); }
+    /// Gives those that it has, likewise.
+    void lend(MeshArrays<T>& empty) noexcept { swap_if(empty, false); }
+
+private:
+    void swap_if(MeshArrays<T>& arrays, bool must_be_empty) noexcept {
+        if (is_busy_.test_and_set(std::memory_order_acquire)) return;
+        if (spare_.nodes.empty() == must_be_empty) std::swap(spare_, arrays);
+        is_busy_.clear(std::memory_order_release);
+    }
+
+    std::atomic_flag is_busy_;
+    MeshArrays<T> spare_;
+};
+
+template <Real T>
+struct MeshData : MeshArrays<T> {
+    using MeshArrays<T>::nodes;
+    using MeshArrays<T>::triangles;
+
+    std::vector<std::pair<Index, Triangle<T>>> invalid;  // by index
+    std::shared_ptr<const Faces> faces;                  // both null in a new mesh
+    std::shared_ptr<const Layout> layout;
+    mutable std::atomic<Closure> closure = Closure::unknown;  // threads that race agree
+    mutable std::atomic<std::size_t> detours = 0;  // nodes that inside tests have visited for want of knowing it
+    Once<Boundary<T>> boundary;
+    Once<Shells> shells;
+    MeshView<T> view;
+
+    MeshData() = default;
+    MeshData(std::span<const Vec3<T>> vertices, std::shared_ptr<const Faces> its_faces, const Execution& execution);
+    /// The faces of `source` on other vertices, in its tree if that stays fast.
+    MeshData(std::span<const Vec3<T>> vertices, const MeshData& source, const Execution& execution);
+
+    ~MeshData() {
+        if (is_refitted_) spare_->offer(*this);
+    }
+
+    [[nodiscard]] std::size_t size() const noexcept { return faces ? faces->corners.size() : 0; }
+    [[nodiscard]] std::size_t memory_bytes() const noexcept;
+    [[nodiscard]] Triangle<T> triangle(Index index) const noexcept;
+
+private:
+    void drop_arrays() noexcept { static_cast<MeshArrays<T>&>(*this) = MeshArrays<T>(); }
+    void build(std::span<const Vec3<T>> vertices, Executor executor);
+    [[nodiscard]] bool refit(std::span<const Vec3<T>> vertices, const MeshData& source, Executor executor);
+
+    std::shared_ptr<SpareArrays<T>> spare_;  // shared like the faces
+    bool is_refitted_ = false;
+};
+
+template <Real T>
+const MeshData<T>& data_of(const Mesh<T>& mesh) noexcept {
+    if (mesh.data_) [[likely]] {
+        return *mesh.data_;
+    }
+    return blank<MeshData<T>>();
+}
+
+}  // namespace boxen::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "boxen/scene.hpp"
+#include "bvh/dynamic/dynamic_bvh.hpp"
+#include "bvh/traverse/rays/local_frame.hpp"
+#include "mesh/storage/data.hpp"
+
+namespace boxen::detail {
+
+template <Real T>
+class Instance {
+public:
+    Instance() noexcept = default;
+    /// Throws unless the matrix is finite and affine.
+    Instance(const Mesh<T>& mesh, const Mat4<T>& matrix);
+
+    [[nodiscard]] const Mesh<T>& mesh() const noexcept { return mesh_; }
+    [[nodiscard]] const Mat4<T>& matrix() const noexcept { return baked_ ? baked_->matrix : placement_.matrix; }
+
+    /// What queries walk.
+    [[nodiscard]] BOXEN_HOT PlacedMesh<T> placed() const noexcept { return {view_, &placement_}; }
+    [[nodiscard]] BOXEN_HOT const LocalFrame<T>& frame() const noexcept { return frame_; }
+    [[nodiscard]] const MeshData<T>& walked() const noexcept;
+    [[nodiscard]] Triangle<T> triangle(Index index) const noexcept { return placement_(walked().triangle(index)); }
+
+    /// A box around it that is quick to find, and the smallest.
+    [[nodiscard]] Box<T> loose_bounds() const noexcept;
+    [[nodiscard]] Box<T> bounds() const noexcept;
+
+private:
+    /// Where placing may overflow, it is done once, so that the walks need no case for that.
+    struct Baked {
+        Mesh<T> mesh;
+        Mat4<T> matrix;
+    };
+
+    MeshView<T> view_;
+    LocalFrame<T> frame_;
+    Placement<T> placement_;
+    Mesh<T> mesh_;
+    std::shared_ptr<const Baked> baked_;
+};
+
+template <Real T>
+struct SceneData {
+    std::vector<Instance<T>> instances;  // a removed one is empty
+    DynamicBvh<T> tree;                  // of their loose bounds
+    IndexSet removed;
+
+    /// Throws unless it is present.
+    [[nodiscard]] const Instance<T>& at(std::size_t instance) const;
+    [[nodiscard]] Box<T> bounds() const noexcept;
+};
+
+template <Real T>
+const SceneData<T>& data_of(const Scene<T>& scene) noexcept {
+    return scene.data_ ? *scene.data_ : blank<SceneData<T>>();
+}
+
+}  // namespace boxen::detail
