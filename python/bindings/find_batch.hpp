@@ -36,9 +36,9 @@ struct SphereColumns {
 };
 
 template <class Held, class Shapes>
-nb::tuple find_each(const Held& self, const Shapes& shapes, unsigned threads) {
+nb::tuple find_each(const Held& self, const Shapes& queries, unsigned threads) {
     const Lists<Index> found =
-        long_call(threads, [&](const Execution& execution) { return target_of(self).find_each(shapes, execution); });
+        long_call(threads, [&](const Execution& execution) { return target_of(self).find_each(queries, execution); });
     return nb::make_tuple(index_array(found.items.size(), [&](std::size_t i) { return found.items[i]; }),
                           index_array(found.offsets.size(), [&](std::size_t i) { return found.offsets[i]; }));
 }

@@ -54,8 +54,9 @@ template <Real T, class Held>
 void bind_surface_shapes(nb::class_<Held>& type) {
     using Self = const Held&;
     type.def("find", [](Self self, const AnyShape& shape) {
-        return to_array<Index>(long_call(
-            1, [&](const Execution& execution) { return target_of(self).find(shape.query<T>(), execution); }));
+        std::vector<Index> found;
+        run_long(1, [&](const Execution& execution) { target_of(self).find(shape.query<T>(), found, execution); });
+        return to_array<Index>(std::move(found));
     });
     type.def(
         "meets",

@@ -130,14 +130,6 @@ void Surface<T, Owner, Hit, Point, Contact>::visit(const Query<T>& shape, IndexS
 }
 
 template <Real T, class Owner, class Hit, class Point, class Contact>
-std::vector<Index> Surface<T, Owner, Hit, Point, Contact>::find(const Query<T>& shape,
-                                                                const Execution& execution) const {
-    std::vector<Index> found;
-    find(shape, found, execution);
-    return found;
-}
-
-template <Real T, class Owner, class Hit, class Point, class Contact>
 void Surface<T, Owner, Hit, Point, Contact>::find(const Query<T>& shape, std::vector<Index>& out,
                                                   const Execution& execution) const {
     require_shape_for_triangles(shape.shape);

@@ -104,8 +104,7 @@ BOXEN_HOST_DEVICE int side_along(const CrossAxis<T>& axis, const OrientedBox<T>&
 /// True if holds(axis) for one of the axes that bound the box by themselves.
 template <Real T, class Test>
 BOXEN_HOST_DEVICE bool any_own_axis(const OrientedBox<T>& box, const Edges<T>& edges, const Test& holds) noexcept {
-    const Edges<T> axes = coordinate_edges<T>();
-    const Edges<T>* const sets[] = {&edges, &axes};
+    const Edges<T>* const sets[] = {&edges, &coordinate_edges<T>()};
     return any_cross_axis(sets, has_volume(box) ? 1 : 2, holds);
 }
 
@@ -132,8 +131,7 @@ template <Real T>
 BOXEN_OUTLINED bool meets_oriented(const Box<T>& box, const OrientedBox<T>& turned) noexcept {
     if (box.is_empty() || !is_valid(turned)) return false;
     const Edges<T> edges = edges_of(turned);
-    const Edges<T> axes = coordinate_edges<T>();
-    const Edges<T>* const sets[] = {&edges, &axes};
+    const Edges<T>* const sets[] = {&edges, &coordinate_edges<T>()};
     return !any_cross_axis(sets, 2, [&](const CrossAxis<T>& axis) {
         const int signs[3] = {axis.sign_along(0), axis.sign_along(1), axis.sign_along(2)};
         const auto lies_all = [&](int side) {
@@ -152,8 +150,7 @@ BOXEN_OUTLINED bool has_gap(const OrientedBox<T>& a, const OrientedBox<T>& b, in
         if (gap > pin(reach_above(a, axis) + reach_above(b, axis))) return true;
     }
     const Edges<T> first = edges_of(a), second = edges_of(b);
-    const Edges<T> axes = coordinate_edges<T>();
-    const Edges<T>* const sets[] = {&first, &second, &axes};
+    const Edges<T>* const sets[] = {&first, &second, &coordinate_edges<T>()};
     return any_cross_axis(sets, has_volume(a) || has_volume(b) ? 2 : 3, [&](const CrossAxis<T>& axis) {
         const auto gap = [&](auto n) {
             const auto along = axis.term(n);

@@ -61,8 +61,7 @@ template <Real T, std::same_as<OrientedBox<T>> Shape>
     if (contains(box, triangle.a)) return true;
     const Edges<T> own{{triangle.b, triangle.c, triangle.a}, {triangle.a, triangle.b, triangle.c}};
     const Edges<T> edges = edges_of(box);
-    const Edges<T> axes = coordinate_edges<T>();
-    const Edges<T>* const sets[] = {&edges, &own, &axes};
+    const Edges<T>* const sets[] = {&edges, &own, &coordinate_edges<T>()};
     return !any_cross_axis(sets, has_volume(box) ? 2 : 3, [&](const CrossAxis<T>& axis) {
         const int side = side_along(axis, box, triangle.a);
         return side != 0 && side_along(axis, box, triangle.b) == side && side_along(axis, box, triangle.c) == side;

@@ -64,18 +64,37 @@ public:
 
     /// The items that intersect the shape, ascending; for a line, those of all_hits. It takes every shape that a
     /// BoxTree does but an Interior, for which these calls throw std::invalid_argument.
-    [[nodiscard]] std::vector<Index> find(const Query<T>& shape, const Execution& execution = {}) const;
+    template <Queryable<T> Shape>
+    [[nodiscard]] BOXEN_INLINE std::vector<Index> find(const Shape& shape, const Execution& execution = {}) const {
+        std::vector<Index> found;
+        find(Query<T>(shape), found, execution);
+        return found;
+    }
     /// The same, refilling the caller's vector.
     void find(const Query<T>& shape, std::vector<Index>& out, const Execution& execution = {}) const;
     [[nodiscard]] std::size_t count(const Query<T>& shape, const Execution& execution = {}) const;
-    [[nodiscard]] BOXEN_INLINE bool any(const Box<T>& box) const { return any<Box<T>>(box); }
     template <QueryableButNoLine<T> Shape = Box<T>>
     [[nodiscard]] BOXEN_INLINE bool any(const Shape& shape, const Execution& execution = {}) const {
         return any(
             shape, [](Index /*item*/) { return true; }, execution);
     }
 
-    /// The same among the items for which keep(index) is true.
+    // Three numbers in braces are a point, and other braces a box.
+    [[nodiscard]] BOXEN_INLINE std::vector<Index> find(const Box<T>& box, const Execution& execution = {}) const {
+        return find<Box<T>>(box, execution);
+    }
+    [[nodiscard]] BOXEN_INLINE bool any(const Box<T>& box) const { return any<Box<T>>(box); }
+    template <std::size_t Count, class... Rest>
+    requires Three<Count> BOXEN_INLINE auto find(const T (&point)[Count], Rest&&... rest) const {
+        return find(Vec3<T>::from(point), rest...);
+    }
+    template <std::size_t Count, class... Rest>
+    requires Three<Count>
+    [[nodiscard]] BOXEN_INLINE bool any(const T (&point)[Count], Rest&&... rest) const {
+        return any(Vec3<T>::from(point), rest...);
+    }
+
+    /// `any` among the items for which keep(index) is true.
     template <QueryableButNoLine<T> Shape = Box<T>, std::predicate<Index> Keep>
     [[nodiscard]] BOXEN_INLINE bool any(const Shape& shape, Keep&& keep, const Execution& execution = {}) const {
         bool is_found = false;
@@ -89,7 +108,7 @@ public:
         return is_found;
     }
 
-    /// Calls f(index) for the same items in any order, without allocating. f may return false to stop.
+    /// Calls f(index) for the items of `find` in any order, without allocating. f may return false to stop.
     template <std::invocable<Index> F>
     BOXEN_INLINE void for_each(const Query<T>& shape, F&& f, const Execution& execution = {}) const {
         visit(shape, each_index_to(f), execution);

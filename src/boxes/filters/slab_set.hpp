@@ -72,10 +72,10 @@ struct SlabSet {
 
     template <class Reach>
     void fit_edges(const Edges<T>& edges, const Reach& reach_along) noexcept {
-        const Edges<T> axes = coordinate_edges<T>();
         for (int k = 0; k < int{Directions}; ++k) {
             BOXEN_UNROLL
-            for (int axis = 0; axis < 3; ++axis) fit(of_edges[k][axis], {&edges, &axes, k, axis}, reach_along);
+            for (int axis = 0; axis < 3; ++axis)
+                fit(of_edges[k][axis], {&edges, &coordinate_edges<T>(), k, axis}, reach_along);
         }
     }
 };

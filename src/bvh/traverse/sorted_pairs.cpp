@@ -3,7 +3,6 @@
 #include "base/radix_sort.hpp"
 
 namespace boxen::detail {
-namespace {
 
 /// Pairs as one job finds them, in blocks that never move.
 struct PairBuffer {
@@ -28,6 +27,8 @@ struct PairBuffer {
         }
     }
 };
+
+namespace {
 
 // The pairs are dealt into buckets by the top bits of their first index, and each bucket is sorted within the cache.
 std::vector<IndexPair> merge_sorted(std::vector<PairBuffer>& buffers, std::size_t first_size, std::size_t second_size,

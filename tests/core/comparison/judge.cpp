@@ -243,8 +243,9 @@ public:
         if (!exact || !got.ray_hit) return;
         const long double time_error =
             std::min(std::abs(exact->t.below), std::abs(exact->t.above)) * relative_distance_error<T> + lost();
-        expect(is_near(got.ray_hit->t, exact->t, time_error), "t on a triangle");
-        expect(is_near(got.ray_hit->u, exact->u, weight_error<T>) && is_near(got.ray_hit->v, exact->v, weight_error<T>),
+        expect(test::is_near(got.ray_hit->t, exact->t, time_error), "t on a triangle");
+        expect(test::is_near(got.ray_hit->u, exact->u, weight_error<T>) &&
+                   test::is_near(got.ray_hit->v, exact->v, weight_error<T>),
                "u and v");
     }
 

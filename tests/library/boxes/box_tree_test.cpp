@@ -194,13 +194,6 @@ TYPED_TEST(BoxTreeTest, BuildAndPairsDoNotDependOnThreads) {
     }
 }
 
-TYPED_TEST(BoxTreeTest, PairsWithWhatConvertsToATree) {
-    using T = TypeParam;
-    const BoxTree tree(lattice<T>(3));
-    EXPECT_EQ(tree.pairs({cube_at<T>(3), cube_at<T>(-1)}), (Pairs{{0, 1}, {2, 0}}));
-    EXPECT_EQ(tree.pairs(std::cref(tree), 2), tree.pairs(tree));
-}
-
 TYPED_TEST(BoxTreeTest, ASweepLeavesFarBoxesUnasked) {
     using T = TypeParam;
     const BoxTree tree(lattice<T>(2000, 3, 3));

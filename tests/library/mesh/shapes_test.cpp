@@ -46,10 +46,8 @@ TYPED_TEST(MeshShapesTest, FiltersLeaveFewBoxesToTheScalarTests) {
         EXPECT_LT(work.nodes, 80);
     };
     const auto way = [&] { return random_vector(generator); };
-    expect_sharp([&](std::size_t) {
-        return detail::Query<T>(OrientedBox<T>{way() * 3, {way() * 3, way() / 2, way() / 2}});
-    });
-    expect_sharp([&](std::size_t) { return detail::Query<T>(Capsule<T>{way() * 4, way() * 4, T{0.25}}); });
+    expect_sharp([&](std::size_t) { return OrientedBox<T>{way() * 3, {way() * 3, way() / 2, way() / 2}}; });
+    expect_sharp([&](std::size_t) { return Capsule<T>{way() * 4, way() * 4, T{0.25}}; });
 }
 
 }  // namespace

@@ -88,6 +88,27 @@ void expect_batches_to_equal_single_calls(const Surface& surface) {
     EXPECT_TRUE(throws<std::invalid_argument>([&] { static_cast<void>(surface.find_each(interiors)); }));
 }
 
+template <class T, class Surface>
+void expect_plain_arguments_to_mean_what_they_say(const Surface& surface) {
+    const Vec3<T> points[] = {{0, 0, 0}, {0, 0, 9}};
+    EXPECT_TRUE(surface.find({0, 0, 0}) == Indices{0} && surface.any({0, 0, 0}) && !surface.any({0, 0, 1}));
+    EXPECT_TRUE(surface.find({{0, 0, -1}, {1, 1, 1}}, 2) == Indices{0} && surface.find({}).empty());
+    EXPECT_FALSE(surface.any({0, 0, 0}, [](Index) { return false; }));
+    decltype(surface.nearest({})) found[2];
+    surface.nearest_each(points, found, 2.0);
+    EXPECT_TRUE(found[0] && !found[1]);
+    surface.nearest_each(points, found, 2);
+    EXPECT_TRUE(found[0] && found[1]);
+}
+
+TYPED_TEST(SurfaceTest, ThreeNumbersAreAPointAndAFractionIsNoThreadCount) {
+    const Mesh<TypeParam> mesh({{-1, -1, 0}, {4, -1, 0}, {-1, 4, 0}}, {{0, 1, 2}});
+    Scene<TypeParam> scene;
+    scene.insert(mesh);
+    expect_plain_arguments_to_mean_what_they_say<TypeParam>(mesh);
+    expect_plain_arguments_to_mean_what_they_say<TypeParam>(scene);
+}
+
 TYPED_TEST(SurfaceTest, BatchesEqualSingleCalls) {
     expect_batches_to_equal_single_calls<TypeParam>(mesh_of(lumpy_ball<TypeParam>(14)));
     expect_batches_to_equal_single_calls<TypeParam>(row_of_balls<TypeParam>());

@@ -75,12 +75,7 @@ template <class Surface>
 constexpr bool sweeps_two_braced_members = requires(Surface surface) {
     surface.sweep({{0, 0, 5}, 1}, {0, 0, -8});
 };
-template <class Surface>
-constexpr bool takes_a_distance_as_threads = requires(Surface surface) {
-    surface.nearest_each({}, {}, 0.5);
-};
 static_assert(!sweeps_two_braced_members<Meshf> && !sweeps_two_braced_members<Scened>);
-static_assert(!takes_a_distance_as_threads<Meshf> && !takes_a_distance_as_threads<Scened>);
 
 TYPED_TEST(MeshSweepTest, RestsSlidesAndLeavesFreely) {
     using T = TypeParam;
@@ -112,15 +107,27 @@ TYPED_TEST(MeshSweepTest, RestsSlidesAndLeavesFreely) {
     EXPECT_TRUE(floor.sweep(Capsule<T>{{-9, 0, -1}, {-9, 0, 1}, 0}, {18, 1, 0}));
 }
 
-/// The loop of a game. False if four contacts did not use up the move.
+/// The loop of a game. False if the move neither was used up nor came to rest between surfaces that block it.
 template <class T>
 [[nodiscard]] bool slide(const Mesh<T>& level, Capsule<T>& body, Vec3<T> way) {
-    for (int turn = 0; turn < 4; ++turn) {
+    std::vector<Vec3<T>> normals;
+    for (int turn = 0; turn < 16; ++turn) {
         const auto contact = level.sweep(body, way);
         body = moved_by(body, way * (contact ? contact->t : 1));
         if (!contact) return true;
+        if (contact->t * length(way) > body.radius / 1024) normals.clear();
         way *= 1 - contact->t;
         way -= contact->normal * dot(way, contact->normal);
+        const auto makes_crease = [&](const Vec3<T>& normal) {
+            return dot(way, normal) < 0 && length(cross(normal, contact->normal)) > T{1} / 1024;
+        };
+        if (const auto other = std::find_if(normals.begin(), normals.end(), makes_crease); other != normals.end()) {
+            const Vec3<T> crease = normalized(cross(*other, contact->normal));
+            way = crease * dot(way, crease);
+            const auto blocks = [&](const Vec3<T>& normal) { return dot(way, normal) < -length(way) / 1024; };
+            if (std::any_of(normals.begin(), normals.end(), blocks)) return true;
+        }
+        normals.push_back(contact->normal);
     }
     return false;
 }

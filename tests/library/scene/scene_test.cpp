@@ -67,7 +67,9 @@ void expect_flat_finds(const Scene<T>& scene, const FlatScene<T>& flat, const de
     flat.mesh.find(shape, expected);
     for (Index& index : expected) index = flat.instance_of(index);
     expected.erase(std::unique(expected.begin(), expected.end()), expected.end());
-    EXPECT_EQ(scene.find(shape), expected) << "shape " << shape.shape.index();
+    Indices found;
+    scene.find(shape, found);
+    EXPECT_EQ(found, expected) << "shape " << shape.shape.index();
     EXPECT_EQ(scene.count(shape), expected.size());
 }
 

@@ -18,10 +18,11 @@ struct Edges {
     [[nodiscard]] BOXEN_HOT Arrow<T> operator[](int i) const noexcept { return {to[i], from[i]}; }
 };
 
-/// A function, since a kernel cannot refer to a constant.
+/// In a function, since a kernel cannot refer to the host's constants.
 template <Real T>
-constexpr Edges<T> coordinate_edges() noexcept {
-    return {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {{}, {}, {}}};
+BOXEN_HOT const Edges<T>& coordinate_edges() noexcept {
+    static constexpr Edges<T> edges{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {{}, {}, {}}};
+    return edges;
 }
 
 /// The direction p x q.
