@@ -58,7 +58,7 @@ def test_any_layout_gives_the_same_answers(layout, random, dtype):
         (lambda: TREE.nearest(np.eye(2)), "points must have shape (n, 3)"),
         (lambda: TREE.nearest(np.eye(3), k=-1), "k must not be negative"),
         (lambda: TREE.pairs(threads=-1), "threads must not be negative"),
-        (lambda: TREE.pairs(BoxTree(dtype="float32")), "other must have this container's dtype"),
+        (lambda: TREE.pairs(BoxTree(dtype="float32")), "other must be built with dtype"),
         (lambda: Mesh(np.eye(4), [[0, 1, 2]]), "vertices must have shape (n, 3), not (4, 4)"),
         (lambda: Mesh(np.eye(3), [[0, 1, 2, 0]]), "faces must have shape (n, 3), not (1, 4)"),
         (lambda: boxen.bounds_of(np.eye(2)), "points must have shape (n, 3)"),

@@ -126,13 +126,10 @@ def test_a_single_result_is_true_unless_it_is_a_miss(mesh):
     assert not mesh.nearest((9, 9, 9), 1)
 
 
-def test_the_shape_has_one_keyword_and_a_mesh_keeps_its_others(scene, mesh):
+def test_the_shape_has_one_keyword(scene, mesh):
     ball, ray = Sphere((0, 0, 0), 99), Ray((0, 0, 0), (1, 0, 0))
     assert (len(scene.find(shape=ball)), scene.any(shape=ball)) == (5, True)
-    assert (len(mesh.find(shape=ball)), len(mesh.find(box=mesh.bounds()))) == (8, 8)
-    assert mesh.any(shape=ray) is mesh.any(line=ray) is True
-    with pytest.raises(TypeError, match="one shape is needed, but 0"):
-        mesh.find()
+    assert (len(mesh.find(shape=ball)), mesh.any(shape=ray)) == (8, True)
 
 
 def test_flaws_of_a_mesh():

@@ -70,7 +70,7 @@ void Executor::both(Job first, Job second) const {
     for_pieces(2, 1, [&](std::size_t i, std::size_t /*end*/) { i == 0 ? first() : second(); });
 }
 
-void Executor::for_pieces(std::size_t count, std::size_t grain, RangeJob job, double share) const {
+void Executor::for_pieces(std::size_t count, std::size_t grain, double share, RangeJob job) const {
     const std::size_t pieces = piece_count(count, grain);
     const auto run_piece = [&](std::size_t piece) {
         checkpoint();

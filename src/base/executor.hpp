@@ -19,6 +19,7 @@ public:
     /// Runs job(executor). If a part of it throws, the others stop at their next checkpoint, and the first exception
     /// comes out here. A small job gets no second thread.
     static void run(const Execution& execution, FunctionRef<void(Executor)> job, bool is_small = false);
+    static void run_alone(const Execution& execution, FunctionRef<void(Executor)> job) { run(execution, job, true); }
 
     [[nodiscard]] bool is_alone() const noexcept;
     [[nodiscard]] bool is_polled() const noexcept;
@@ -29,8 +30,9 @@ public:
     void both(Job first, Job second) const;
 
     /// Calls job(begin, end) for each piece of [0, count). Pieces start at multiples of `grain`, and are that long but
-    /// for the last. Together they are that `share` of the call.
-    void for_pieces(std::size_t count, std::size_t grain, RangeJob job, double share = 0) const;
+    /// for the last. Together they are that `share` of the call, or none of it.
+    void for_pieces(std::size_t count, std::size_t grain, double share, RangeJob job) const;
+    void for_pieces(std::size_t count, std::size_t grain, RangeJob job) const { for_pieces(count, grain, 0, job); }
 
     /// Adds to the share of the call that is done, from any thread.
     void advance(double share) const noexcept;

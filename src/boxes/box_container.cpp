@@ -2,8 +2,8 @@
 
 #include "base/errors.hpp"
 #include "base/once.hpp"
-#include "base/radix_sort.hpp"
 #include "boxes/array/store.hpp"
+#include "boxes/batches.hpp"
 #include "boxes/sweep.hpp"
 #include "boxes/tree/store.hpp"
 
@@ -139,7 +139,8 @@ void BoxContainer<T, Store>::refit_boxes(std::span<const Box<T>> boxes, const Ex
 
 template <Real T, class Store>
 void BoxContainer<T, Store>::visit(const Query<T>& shape, IndexSink sink) const {
-    store().visit(shape.shape, sink);
+    Meter meter;
+    store().visit(shape.shape, meter, sink);
 }
 
 template <Real T, class Store>
@@ -152,7 +153,7 @@ std::vector<Index> BoxContainer<T, Store>::find(const Query<T>& shape) const {
 template <Real T, class Store>
 void BoxContainer<T, Store>::find(const Query<T>& shape, std::vector<Index>& out) const {
     out.clear();
-    store().visit(shape.shape, AppendTo{out});
+    visit(shape, AppendTo{out});
     if constexpr (!Store::visits_in_order) sort_indices(out, size());
 }
 
@@ -168,17 +169,8 @@ std::size_t BoxContainer<T, Store>::count(const Query<T>& shape) const {
 
 template <Real T, class Store>
 bool BoxContainer<T, Store>::any(const Query<T>& shape) const {
-    return meets_any(store(), shape.shape);
-}
-
-template <Real T, class Store>
-std::vector<Index> BoxContainer<T, Store>::cull(const Frustum<T>& frustum) const {
-    return find(Culling<T>{frustum});
-}
-
-template <Real T, class Store>
-void BoxContainer<T, Store>::cull(const Frustum<T>& frustum, std::vector<Index>& out) const {
-    find(Culling<T>{frustum}, out);
+    Meter meter;
+    return meets_any(store(), shape.shape, meter);
 }
 
 template <Real T, class Store>
@@ -212,7 +204,8 @@ std::optional<ItemHit<T>> BoxContainer<T, Store>::first_item_hit(const Line<T>& 
 template <Real T, class Store>
 std::vector<BoxHit<T>> BoxContainer<T, Store>::all_hits(const LineQuery<T>& line) const {
     std::vector<BoxHit<T>> hits;
-    append_hits(store(), line.line, hits);
+    Meter meter;
+    store().append_hits(line.line, Listed::all_hits, hits, meter);
     return hits;
 }
 
@@ -237,14 +230,16 @@ std::vector<Neighbor<T>> BoxContainer<T, Store>::nearest(const Vec3<T>& point, s
 template <Real T, class Store>
 void BoxContainer<T, Store>::nearest(const Vec3<T>& point, std::size_t k, std::vector<Neighbor<T>>& out) const {
     out.clear();
-    store().nearest({point, k}, out);
+    Meter meter;
+    store().nearest({point, k}, out, meter);
 }
 
 template <Real T, class Store>
 std::vector<Neighbor<T>> BoxContainer<T, Store>::nearest_kept(const Vec3<T>& point, std::size_t k,
                                                               IndexTest keep) const {
     std::vector<Neighbor<T>> found;
-    store().nearest({point, k, &keep}, found);
+    Meter meter;
+    store().nearest({point, k, &keep}, found, meter);
     return found;
 }
 
@@ -276,71 +271,22 @@ void BoxContainer<T, Store>::visit_pairs(const AnyContainer<T>* other, PairSink 
     });
 }
 
+/// A short batch on an array is a scan for each query. A build costs about as much as 256 of those.
 template <Real T, class Store>
-std::vector<IndexPair> BoxContainer<T, Store>::pairs(const Execution& execution) const {
-    return list_pairs(nullptr, Touching::counts, execution);
-}
-
-template <Real T, class Store>
-std::vector<IndexPair> BoxContainer<T, Store>::pairs(AnyContainer<T> other, const Execution& execution) const {
-    return list_pairs(&other, Touching::counts, execution);
-}
-
-template <Real T, class Store>
-std::vector<IndexPair> BoxContainer<T, Store>::interior_pairs(const Execution& execution) const {
-    return list_pairs(nullptr, Touching::is_no_pair, execution);
-}
-
-template <Real T, class Store>
-std::vector<IndexPair> BoxContainer<T, Store>::interior_pairs(AnyContainer<T> other, const Execution& execution) const {
-    return list_pairs(&other, Touching::is_no_pair, execution);
-}
-
-template <Real T, class Store>
-void BoxContainer<T, Store>::first_hits(std::span<const Ray<T>> rays, std::span<std::optional<BoxHit<T>>> hits,
-                                        const Execution& execution) const {
-    store().first_hits(rays, hits, execution);
-}
-
-template <Real T, class Store>
-void BoxContainer<T, Store>::first_hits(std::span<const Segment<T>> segments, std::span<std::optional<BoxHit<T>>> hits,
-                                        const Execution& execution) const {
-    store().first_hits(segments, hits, execution);
-}
-
-template <Real T, class Store>
-void BoxContainer<T, Store>::any_hits(std::span<const Ray<T>> rays, std::span<bool> hits,
-                                      const Execution& execution) const {
-    store().any_hits(rays, hits, execution);
-}
-
-template <Real T, class Store>
-void BoxContainer<T, Store>::any_hits(std::span<const Segment<T>> segments, std::span<bool> hits,
-                                      const Execution& execution) const {
-    store().any_hits(segments, hits, execution);
-}
-
-template <Real T, class Store>
-Lists<BoxHit<T>> BoxContainer<T, Store>::all_hits_each(std::span<const Ray<T>> rays, const Execution& execution) const {
-    return store().all_hits_each(rays, execution);
-}
-
-template <Real T, class Store>
-Lists<BoxHit<T>> BoxContainer<T, Store>::all_hits_each(std::span<const Segment<T>> segments,
-                                                       const Execution& execution) const {
-    return store().all_hits_each(segments, execution);
-}
-
-template <Real T, class Store>
-Lists<Index> BoxContainer<T, Store>::find_indexed(std::size_t count, ShapeAt<T> shape_at,
-                                                  const Execution& execution) const {
-    return store().find_each(count, shape_at, execution);
+template <class F>
+auto BoxContainer<T, Store>::with_searches(std::size_t count, const Execution& execution, const F& f) const {
+    if (std::same_as<Store, TreeStore<T>> || count < 256) return f(store(), execution);
+    return f(store().as_tree(part_of(execution, 0, 0.5)), part_of(execution, 0.5, 1));
 }
 
 template <Real T, class Store>
 Lists<Neighbor<T>> BoxContainer<T, Store>::nearest_to_points(std::span<const Vec3<T>> points, std::size_t k,
                                                              const Execution& execution) const {
-    return store().nearest_each(points, k, execution);
+    return with_searches(points.size(), execution, [&](const auto& searches, const Execution& rest) {
+        return list_each<Neighbor<T>>(points.size(), rest, [&](std::size_t i, auto& found, Meter& meter) {
+            searches.nearest({points[i], k}, found, meter);
+        });
+    });
 }
 
 TreeHealth health_of(const BoxContainer<float, TreeStore<float>>& tree, bool checks_invariants) {
@@ -351,6 +297,10 @@ TreeHealth health_of(const BoxContainer<double, TreeStore<double>>& tree, bool c
     return {checks_invariants ? tree.store().first_broken_invariant() : "", tree.store().nodes_renewed()};
 }
 
+template class Batches<float, BoxContainer<float, ArrayStore<float>>, BoxHitf>;
+template class Batches<double, BoxContainer<double, ArrayStore<double>>, BoxHitd>;
+template class Batches<float, BoxContainer<float, TreeStore<float>>, BoxHitf>;
+template class Batches<double, BoxContainer<double, TreeStore<double>>, BoxHitd>;
 template class BoxContainer<float, ArrayStore<float>>;
 template class BoxContainer<double, ArrayStore<double>>;
 template class BoxContainer<float, TreeStore<float>>;

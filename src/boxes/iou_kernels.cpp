@@ -94,7 +94,7 @@ void fill_matrix(std::span<const Box<T>> rows, std::span<const Box<T>> columns, 
         kernels<IouKernels, T>().fill_tile(from(rows, i), from(columns, k), &ious[i * columns.size() + k],
                                            columns.size());
     };
-    Executor::run(execution, [&](Executor executor) { executor.for_pieces(tiles, 1, fill, 1); });
+    Executor::run(execution, [&](Executor executor) { executor.for_pieces(tiles, 1, 1, fill); });
 }
 
 }  // namespace

@@ -39,15 +39,10 @@ struct IouKernels {
 
 template <Real T>
 struct TreeKernels {
-    void (*visit)(BvhView<T> bvh, const Shape<T>& shape, IndexSink sink);
-    /// The lists of shapes `begin` to `end`, for a tree whose indices are below `index_end`.
-    void (*find_each)(BvhView<T> bvh, std::size_t index_end, ShapeAt<T> shape_at, std::size_t begin, std::size_t end,
-                      ListWriter<Index>& writer, Meter& meter);
+    void (*visit)(BvhView<T> bvh, const Shape<T>& shape, IndexSink sink, Meter& meter);
     /// Appends up to k.
     void (*nearest)(BvhView<T> bvh, const NearestQuery<T>& query, std::vector<Neighbor<T>>& out, Meter& meter,
                     Coherence& coherence);
-    void (*nearest_each)(BvhView<T> bvh, std::span<const Vec3<T>> points, std::size_t k,
-                         ListWriter<Neighbor<T>>& writer, Meter& meter);
     /// Asks for the time of every box that can have the least.
     void (*sweep)(BvhView<T> bvh, const Swept<T>& swept, ImpactTime<T> time_of, Meter& meter, Coherence& coherence);
     void (*pairs)(const PairSearch<T>& search, std::span<const PairTask> tasks, Meter& meter);
@@ -61,9 +56,6 @@ struct TreeRayKernels {
     void (*collect)(BvhView<T> bvh, const Line<T>& line, Closest<T>& closest, Meter& meter, Coherence& coherence);
     void (*first_hits)(BvhView<T> bvh, Lines<T> lines, std::span<std::optional<BoxHit<T>>> hits, Meter& meter);
     void (*any_hits)(BvhView<T> bvh, Lines<T> lines, std::span<bool> hits, Meter& meter);
-    /// `places` holds that of each index.
-    void (*all_hits_each)(BvhView<T> bvh, std::span<const Place> places, Lines<T> lines, ListWriter<BoxHit<T>>& writer,
-                          Meter& meter);
 };
 
 const KernelPair<ScanKernels>* look_up(const KernelPair<ScanKernels>*);

@@ -16,9 +16,9 @@ std::optional<BoxHit<T>> first_accepted_hit(const Store& store, const Line<T>& l
 }
 
 template <Real T, class Store>
-bool meets_any(const Store& store, const Shape<T>& shape) {
+bool meets_any(const Store& store, const Shape<T>& shape, Meter& meter) {
     bool is_found = false;
-    store.visit(shape, [&](std::span<const Index> /*indices*/) {
+    store.visit(shape, meter, [&](std::span<const Index> /*indices*/) {
         is_found = true;
         return false;
     });
@@ -26,9 +26,9 @@ bool meets_any(const Store& store, const Shape<T>& shape) {
 }
 
 template <Real T, class Store>
-void append_hits(const Store& store, const Line<T>& line, std::vector<BoxHit<T>>& hits) {
+void append_entrances(const Store& store, const Line<T>& line, std::vector<BoxHit<T>>& hits, Meter& meter) {
     const std::size_t start = hits.size();
-    store.visit(line, [&](std::span<const Index> indices) {
+    store.visit(line, meter, [&](std::span<const Index> indices) {
         for (const Index index : indices) hits.push_back(hit_on(index, store.get(index), line));
         return true;
     });

@@ -78,7 +78,8 @@ std::optional<BoxContact<T>> sweep_store(const Store& store, const Box<T>& movin
     // strictly back, so this ends. Going by index gives the same box whatever the order of visits.
     while (true) {
         std::optional<Index> entered;
-        store.visit(Interior<T>{contact.box}, [&](std::span<const Index> indices) {
+        Meter meter;
+        store.visit(Interior<T>{contact.box}, meter, [&](std::span<const Index> indices) {
             for (const Index other : indices) {
                 if (interiors_intersect(moving, store.get(other)) || !keep(other)) continue;
                 entered = std::min(entered.value_or(other), other);

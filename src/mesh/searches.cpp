@@ -14,6 +14,7 @@ struct Searches<Mesh<T>> {
     const MeshData<T>& mesh;
 
     [[nodiscard]] BvhView<T> bvh() const noexcept { return mesh.view.bvh; }
+    [[nodiscard]] std::size_t size() const noexcept { return mesh.size(); }
 
     [[nodiscard]] BOXEN_HOT std::optional<Hit> first_hit(const Line<T>& line, const HitTest<Hit>* keep) const {
         Meter meter;
@@ -41,7 +42,8 @@ struct Searches<Mesh<T>> {
         kernels<MeshRayKernels, T>().any_hits(mesh.view, lines, hits, meter);
     }
 
-    void visit(const Shape<T>& shape, IndexSink sink, Meter& meter) const {
+    void visit(const Shape<T>& shape, Meter& meter, IndexSink sink) const {
+        require_shape_for_triangles(shape);
         visit_triangles<T>({mesh.view}, shape, sink, meter);
     }
 
@@ -62,6 +64,8 @@ struct Searches<Mesh<T>> {
     }
 };
 
+template class Batches<float, Surface<float, Meshf, MeshHitf, MeshPointf, MeshContactf>, MeshHitf>;
+template class Batches<double, Surface<double, Meshd, MeshHitd, MeshPointd, MeshContactd>, MeshHitd>;
 template class Surface<float, Meshf, MeshHitf, MeshPointf, MeshContactf>;
 template class Surface<double, Meshd, MeshHitd, MeshPointd, MeshContactd>;
 

@@ -1,6 +1,5 @@
 // Steps on vector lanes that Highway lacks, or that differ by target.
 
-// Included once for each Highway target.
 #if defined(BOXEN_SIMD_LANES) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_SIMD_LANES
 #undef BOXEN_SIMD_LANES

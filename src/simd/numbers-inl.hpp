@@ -1,14 +1,11 @@
 // The steps of boxen/exact/numbers.hpp for vectors. With those, arithmetic is written once for a Number of either kind.
 
-// Included once for each Highway target.
 #if defined(BOXEN_SIMD_NUMBERS) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_SIMD_NUMBERS
 #undef BOXEN_SIMD_NUMBERS
 #else
 #define BOXEN_SIMD_NUMBERS
 #endif
-
-#include <hwy/highway.h>
 
 #include "boxen/exact/numbers.hpp"
 #include "simd/lanes-inl.hpp"

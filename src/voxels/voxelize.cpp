@@ -145,14 +145,13 @@ void for_triangles_in(const Mesh<T>& mesh, const Box<T>& region, const Execution
     if (!takes_all) mesh.find(region, some, execution);
     const std::size_t count = takes_all ? mesh.size() : some.size();
     Executor::run(execution, [&](Executor executor) {
-        executor.for_pieces(
-            count, std::min<std::size_t>(count / 256 + 1, 256),
-            [&](std::size_t begin, std::size_t end) {
-                for (std::size_t i = begin; i < end; ++i) {
-                    if (const Triangle<T> t = mesh.triangle(takes_all ? i : some[i]); is_valid(t)) draw(t, executor);
-                }
-            },
-            1);
+        executor.for_pieces(count, std::min<std::size_t>(count / 256 + 1, 256), 1,
+                            [&](std::size_t begin, std::size_t end) {
+                                for (std::size_t i = begin; i < end; ++i) {
+                                    if (const Triangle<T> t = mesh.triangle(takes_all ? i : some[i]); is_valid(t))
+                                        draw(t, executor);
+                                }
+                            });
     });
 }
 
@@ -193,9 +192,8 @@ Voxels fill_cells(const Mesh<T>& mesh, const Grid<T>& grid, Fill fill, const Exe
                       [&](Executor executor) { fill_by_winding(test, grid, *words, executor); });
     }
     if (fill == Fill::enclosed) {
-        Executor::run(
-            part_of(execution, drawn, 1),
-            [&](Executor executor) { fill_enclosed(grid.counts(), *words, scratch, executor); }, true);
+        Executor::run_alone(part_of(execution, drawn, 1),
+                            [&](Executor executor) { fill_enclosed(grid.counts(), *words, scratch, executor); });
     }
     return adopt_words({words, words->data()}, grid.counts());
 }
@@ -205,18 +203,14 @@ Voxels mark_cells(std::size_t count, PointAt point_at, const Grid<T>& grid, cons
     const auto words = std::make_shared<Buffer<std::uint64_t>>(checked_word_count(grid.counts()));
     clear(*words, execution);
     Executor::run(execution, [&](Executor executor) {
-        executor.for_pieces(
-            count, 16384,
-            [&](std::size_t begin, std::size_t end) {
-                for (std::size_t i = begin; i < end; ++i) {
-                    const std::optional<Counts> at = grid.locate(point_at(i));
-                    if (!at) continue;
-                    const std::size_t cell = number_of(grid.counts(), (*at)[0], (*at)[1], (*at)[2]);
-                    std::atomic_ref((*words)[cell / 64])
-                        .fetch_or(std::uint64_t{1} << cell % 64, std::memory_order_relaxed);
-                }
-            },
-            1);
+        executor.for_pieces(count, 16384, 1, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                const std::optional<Counts> at = grid.locate(point_at(i));
+                if (!at) continue;
+                const std::size_t cell = number_of(grid.counts(), (*at)[0], (*at)[1], (*at)[2]);
+                std::atomic_ref((*words)[cell / 64]).fetch_or(std::uint64_t{1} << cell % 64, std::memory_order_relaxed);
+            }
+        });
     });
     return adopt_words({words, words->data()}, grid.counts());
 }

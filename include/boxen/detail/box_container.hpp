@@ -1,14 +1,11 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <utility>
 
+#include "boxen/detail/batches.hpp"
 #include "boxen/detail/gather.hpp"
-#include "boxen/detail/query.hpp"
-#include "boxen/execution.hpp"
-#include "boxen/results.hpp"
 
 namespace boxen::detail {
 
@@ -67,7 +64,9 @@ std::optional<T> as_time(Result&& result, T start) {
 /// `line` is a ray or a segment. `const` calls may run at once. A callback may query the container, but not change it.
 /// A call that throws changes nothing.
 template <Real T, class Store>
-class BoxContainer {
+class BoxContainer : public Batches<T, BoxContainer<T, Store>, BoxHit<T>> {
+    using Pairs = std::vector<std::pair<Index, Index>>;
+
 public:
     /// Slots, removed ones included.
     [[nodiscard]] std::size_t size() const noexcept;
@@ -124,8 +123,8 @@ public:
     }
 
     /// The boxes that may_intersect the frustum, ascending.
-    [[nodiscard]] std::vector<Index> cull(const Frustum<T>& frustum) const;
-    void cull(const Frustum<T>& frustum, std::vector<Index>& out) const;
+    [[nodiscard]] BOXEN_INLINE std::vector<Index> cull(const Frustum<T>& view) const { return find(Culling<T>{view}); }
+    BOXEN_INLINE void cull(const Frustum<T>& view, std::vector<Index>& out) const { find(Culling<T>{view}, out); }
 
     /// The entrance with the least t; of equals, the lowest index.
     [[nodiscard]] std::optional<BoxHit<T>> first_hit(const LineQuery<T>& line) const;
@@ -172,15 +171,21 @@ public:
     }
 
     /// Every (i, j) with i < j whose boxes intersect, sorted.
-    [[nodiscard]] std::vector<std::pair<Index, Index>> pairs(const Execution& execution = {}) const;
+    [[nodiscard]] BOXEN_INLINE Pairs pairs(const Execution& execution = {}) const {
+        return list_pairs(nullptr, Touching::counts, execution);
+    }
     /// Every (i, j) for which box i here intersects box j of the other container, sorted.
-    [[nodiscard]] std::vector<std::pair<Index, Index>> pairs(AnyContainer<T> other,
-                                                             const Execution& execution = {}) const;
+    [[nodiscard]] BOXEN_INLINE Pairs pairs(AnyContainer<T> other, const Execution& execution = {}) const {
+        return list_pairs(&other, Touching::counts, execution);
+    }
 
     /// Those of the pairs for which interiors_intersect, so that adjacent tiles are none.
-    [[nodiscard]] std::vector<std::pair<Index, Index>> interior_pairs(const Execution& execution = {}) const;
-    [[nodiscard]] std::vector<std::pair<Index, Index>> interior_pairs(AnyContainer<T> other,
-                                                                      const Execution& execution = {}) const;
+    [[nodiscard]] BOXEN_INLINE Pairs interior_pairs(const Execution& execution = {}) const {
+        return list_pairs(nullptr, Touching::is_no_pair, execution);
+    }
+    [[nodiscard]] BOXEN_INLINE Pairs interior_pairs(AnyContainer<T> other, const Execution& execution = {}) const {
+        return list_pairs(&other, Touching::is_no_pair, execution);
+    }
 
     /// Calls f(i, j) for each of `pairs`, in any order and on this thread. f may return false to stop. Among trees it
     /// does not allocate.
@@ -193,29 +198,7 @@ public:
         visit_pairs(&other, pair_by_pair(f));
     }
 
-    /// hits[i] = first_hit(rays[i]). Throws std::invalid_argument if the lengths differ.
-    void first_hits(std::span<const Ray<T>> rays, std::span<std::optional<BoxHit<T>>> hits,
-                    const Execution& execution = {}) const;
-    void first_hits(std::span<const Segment<T>> segments, std::span<std::optional<BoxHit<T>>> hits,
-                    const Execution& execution = {}) const;
-
-    /// hits[i] = any(rays[i]). Throws std::invalid_argument if the lengths differ.
-    void any_hits(std::span<const Ray<T>> rays, std::span<bool> hits, const Execution& execution = {}) const;
-    void any_hits(std::span<const Segment<T>> segments, std::span<bool> hits, const Execution& execution = {}) const;
-
-    /// all_hits(ray) for each ray.
-    [[nodiscard]] Lists<BoxHit<T>> all_hits_each(std::span<const Ray<T>> rays, const Execution& execution = {}) const;
-    [[nodiscard]] Lists<BoxHit<T>> all_hits_each(std::span<const Segment<T>> segments,
-                                                 const Execution& execution = {}) const;
-
-    /// find(shape) for each shape of a range that can be indexed.
-    template <ShapeRange<T> Shapes>
-    [[nodiscard]] BOXEN_INLINE Lists<Index> find_each(const Shapes& shapes, const Execution& execution = {}) const {
-        const auto shape_at = [&](std::size_t i) { return Query<T>(shapes[i]); };
-        return find_indexed(static_cast<std::size_t>(std::size(shapes)), shape_at, execution);
-    }
-
-    /// nearest(point, k) for each point.
+    /// nearest(point, k) for each point. The batches of lines and shapes are those of Batches.
     template <PointsWithin<T> Points = std::initializer_list<Vec3<T>>>
     [[nodiscard]] BOXEN_INLINE Lists<Neighbor<T>> nearest_each(Points&& points, std::size_t k = 1,
                                                                const Execution& execution = {}) const {
@@ -239,6 +222,7 @@ private:
     friend class BoxContainer;
     friend TreeHealth health_of(const BoxContainer<float, TreeStore<float>>& tree, bool checks_invariants);
     friend TreeHealth health_of(const BoxContainer<double, TreeStore<double>>& tree, bool checks_invariants);
+    friend Batches<T, BoxContainer, BoxHit<T>>;
     struct State;
 
     template <class F>
@@ -260,11 +244,11 @@ private:
                                                           IndexTest keep) const;
     [[nodiscard]] std::vector<Neighbor<T>> nearest_kept(const Vec3<T>& point, std::size_t k, IndexTest keep) const;
     template <class F>
+    auto with_searches(std::size_t count, const Execution& execution, const F& f) const;
+    template <class F>
     auto with_trees(const AnyContainer<T>* other, const Execution& execution, const F& f) const;
-    [[nodiscard]] std::vector<std::pair<Index, Index>> list_pairs(const AnyContainer<T>* other, Touching touching,
-                                                                  const Execution& execution) const;
+    [[nodiscard]] Pairs list_pairs(const AnyContainer<T>* other, Touching touching, const Execution& execution) const;
     void visit_pairs(const AnyContainer<T>* other, PairSink sink) const;
-    [[nodiscard]] Lists<Index> find_indexed(std::size_t count, ShapeAt<T> shape_at, const Execution& execution) const;
     [[nodiscard]] Lists<Neighbor<T>> nearest_to_points(std::span<const Vec3<T>> points, std::size_t k,
                                                        const Execution& execution) const;
 

@@ -1,18 +1,11 @@
 #pragma once
 
-#include <optional>
-
-#include "boxen/detail/query.hpp"
-#include "boxen/execution.hpp"
-#include "boxen/results.hpp"
+#include "boxen/detail/batches.hpp"
 
 namespace boxen::detail {
 
 template <class Hit>
 using HitTest = FunctionRef<bool(const Hit&)>;
-
-/// Which hits of a line are listed.
-enum class Listed { all_hits, crossings };
 
 template <class S, class T>
 concept QueryableButNoLine = Queryable<S, T> && !LineOf<S, T>;
@@ -21,7 +14,7 @@ concept QueryableButNoLine = Queryable<S, T> && !LineOf<S, T>;
 /// results, the lowest instance comes first, and then the lowest index. A `keep` is asked in any order, and not about
 /// all.
 template <Real T, class Owner, class Hit, class Point, class Contact>
-class Surface {
+class Surface : public Batches<T, Surface<T, Owner, Hit, Point, Contact>, Hit> {
 public:
     /// The hit of a ray or segment with the least t.
     [[nodiscard]] std::optional<Hit> first_hit(const LineQuery<T>& line) const;
@@ -43,24 +36,15 @@ public:
     /// passage, so an even number through a closed mesh. The ends of its range stay closed.
     [[nodiscard]] std::vector<Hit> crossings(const LineQuery<T>& line) const;
 
-    /// hits[i] = first_hit(rays[i]). Here and below, lengths that differ throw std::invalid_argument.
-    void first_hits(std::span<const Ray<T>> rays, std::span<std::optional<Hit>> hits,
-                    const Execution& execution = {}) const;
-    void first_hits(std::span<const Segment<T>> segments, std::span<std::optional<Hit>> hits,
-                    const Execution& execution = {}) const;
-
-    /// hits[i] = any(rays[i]).
-    void any_hits(std::span<const Ray<T>> rays, std::span<bool> hits, const Execution& execution = {}) const;
-    void any_hits(std::span<const Segment<T>> segments, std::span<bool> hits, const Execution& execution = {}) const;
-
-    /// all_hits(ray) for each ray.
-    [[nodiscard]] Lists<Hit> all_hits_each(std::span<const Ray<T>> rays, const Execution& execution = {}) const;
-    [[nodiscard]] Lists<Hit> all_hits_each(std::span<const Segment<T>> segments, const Execution& execution = {}) const;
-
-    /// crossings(ray) for each ray.
-    [[nodiscard]] Lists<Hit> crossings_each(std::span<const Ray<T>> rays, const Execution& execution = {}) const;
-    [[nodiscard]] Lists<Hit> crossings_each(std::span<const Segment<T>> segments,
-                                            const Execution& execution = {}) const;
+    /// crossings(ray) for each ray. The other batches of lines, and of shapes, are those of Batches.
+    [[nodiscard]] BOXEN_INLINE Lists<Hit> crossings_each(std::span<const Ray<T>> rays,
+                                                         const Execution& execution = {}) const {
+        return this->list_hits(rays, Listed::crossings, execution);
+    }
+    [[nodiscard]] BOXEN_INLINE Lists<Hit> crossings_each(std::span<const Segment<T>> segments,
+                                                         const Execution& execution = {}) const {
+        return this->list_hits(segments, Listed::crossings, execution);
+    }
 
     /// The items that intersect the shape, ascending; for a line, those of all_hits. It takes every shape that a
     /// BoxTree does but an Interior, for which these calls throw std::invalid_argument.
@@ -114,13 +98,6 @@ public:
         visit(shape, each_index_to(f), execution);
     }
 
-    /// find(shape) for each shape of a range that can be indexed.
-    template <ShapeRange<T> Shapes>
-    [[nodiscard]] BOXEN_INLINE Lists<Index> find_each(const Shapes& shapes, const Execution& execution = {}) const {
-        const auto shape_at = [&](std::size_t i) { return Query<T>(shapes[i]); };
-        return find_indexed(static_cast<std::size_t>(std::size(shapes)), shape_at, execution);
-    }
-
     /// The first contact of a moving shape. Moved by t * displacement, or all the way if there is none, it has passed
     /// through no triangle, and overlaps none that it did not at the start. That also holds for its position as you
     /// round it. Resting, sliding and leaving are free, but it goes no deeper into a triangle that it overlaps. The gap
@@ -159,7 +136,8 @@ public:
         return nearest_kept(point, max_distance, as_test<Index>(keep));
     }
 
-    /// found[i] = nearest(points[i], max_distance). The distance may come before the execution, or after it.
+    /// found[i] = nearest(points[i], max_distance). Lengths that differ throw std::invalid_argument. The distance may
+    /// come before the execution, or after it.
     void nearest_each(std::span<const Vec3<T>> points, std::span<std::optional<Point>> found,
                       const Execution& execution = {}, T max_distance = stored_infinity<T>) const;
     template <std::floating_point Distance>
@@ -169,10 +147,13 @@ public:
     }
 
 private:
+    friend Batches<T, Surface, Hit>;
+
+    template <class F>
+    auto with_searches(std::size_t count, const Execution& execution, const F& f) const;
     [[nodiscard]] std::optional<Hit> first_kept_hit(const Line<T>& line, HitTest<Hit> keep) const;
     [[nodiscard]] bool any_kept_hit(const Line<T>& line, HitTest<Hit> keep) const;
     void visit(const Query<T>& shape, IndexSink sink, const Execution& execution) const;
-    [[nodiscard]] Lists<Index> find_indexed(std::size_t count, ShapeAt<T> shape_at, const Execution& execution) const;
     [[nodiscard]] std::optional<Contact> sweep_kept(const Capsule<T>& capsule, const Vec3<T>& displacement,
                                                     const IndexTest* keep, const Execution& execution) const;
     [[nodiscard]] std::optional<Point> nearest_kept(const Vec3<T>& point, T max_distance, IndexTest keep) const;

@@ -1,5 +1,6 @@
 """Results that unpack as two arrays, and also have names for them."""
 
+from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
 from ._arguments import Indices, Reals
@@ -10,6 +11,10 @@ A = TypeVar("A")
 B = TypeVar("B")
 H = TypeVar("H", bound=Hits)
 P = TypeVar("P", bound="Pair[Any, Any]")
+
+
+def _item(index: int) -> Any:
+    return property(itemgetter(index))
 
 
 class Pair(Pickled, tuple[A, B], Generic[A, B]):
@@ -26,45 +31,21 @@ class Found(Pair[Indices, Indices]):
     """(indices, offsets): query i found indices[offsets[i]:offsets[i + 1]], ascending."""
 
     __slots__ = ()
-
-    @property
-    def indices(self) -> Indices:
-        """The lists of all queries, end to end."""
-        return self[0]
-
-    @property
-    def offsets(self) -> Indices:
-        """Where each list starts, and where the last ends."""
-        return self[1]
+    indices: Indices = _item(0)
+    offsets: Indices = _item(1)
 
 
 class HitLists(Pair[H, Indices]):
     """(hits, offsets): ray i has hits[offsets[i]:offsets[i + 1]], nearest first."""
 
     __slots__ = ()
-
-    @property
-    def hits(self) -> H:
-        """The lists of all rays, end to end."""
-        return self[0]
-
-    @property
-    def offsets(self) -> Indices:
-        """Where each list starts, and where the last ends."""
-        return self[1]
+    hits: H = _item(0)
+    offsets: Indices = _item(1)
 
 
 class Neighbors(Pair[Reals, Indices]):
-    """(distances, indices) of the nearest boxes, nearest first."""
+    """(distances, indices) of the nearest boxes, nearest first, padded with inf and -1."""
 
     __slots__ = ()
-
-    @property
-    def distances(self) -> Reals:
-        """Padded with inf."""
-        return self[0]
-
-    @property
-    def indices(self) -> Indices:
-        """Padded with -1."""
-        return self[1]
+    distances: Reals = _item(0)
+    indices: Indices = _item(1)

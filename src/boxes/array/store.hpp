@@ -1,6 +1,5 @@
 #pragma once
 
-#include "boxes/store_queries.hpp"
 #include "boxes/tree/store.hpp"
 
 namespace boxen::detail {
@@ -49,13 +48,18 @@ public:
     void reserve(std::size_t count) { reserve_in_memory(blocks_, (count + 63) / 64 * blocks_per_word); }
     void shrink_to_fit(const Execution& /*execution*/) { blocks_ = Buffer<Block<T>>(blocks_); }
 
-    [[nodiscard]] TreeStore<T> as_tree(const Execution& execution) const;
+    [[nodiscard]] TreeStore<T> as_tree(const Execution& execution) const {
+        std::vector<Box<T>> boxes(size_);
+        for (std::size_t i = 0; i < size_; ++i) boxes[i] = get(i);
+        return TreeStore<T>(boxes, execution);
+    }
 
     void mask(const Shape<T>& shape, std::span<std::uint64_t> words) const {
         kernels<ScanKernels, T>().mask(blocks_.data(), shape, words);
     }
 
-    void visit(const Shape<T>& shape, IndexSink sink) const {
+    void visit(const Shape<T>& shape, Meter& meter, IndexSink sink) const {
+        meter.add_steps(word_count());
         const auto scan = kernels<ScanKernels, T>().mask;
         // Chunks grow, so that a visit that stops early reads little, and a long one seldom prepares the shape.
         constexpr std::size_t longest_chunk = 256;
@@ -69,7 +73,8 @@ public:
     }
 
     void collect(const Line<T>& line, Closest<T>& closest) const {
-        visit(line, [&](std::span<const Index> indices) {
+        Meter meter;
+        visit(line, meter, [&](std::span<const Index> indices) {
             for (const Index index : indices) closest.offer({entry_time(get(index), line), index}, index);
             return true;
         });
@@ -80,25 +85,30 @@ public:
     }
 
     void sweep(const Swept<T>& swept, ImpactTime<T> time_of) const {
-        visit(swept, [&](std::span<const Index> indices) {
+        Meter meter;
+        visit(swept, meter, [&](std::span<const Index> indices) {
             for (const Index index : indices) time_of(index, get(index));
             return true;
         });
     }
 
-    void nearest(const NearestQuery<T>& query, std::vector<Neighbor<T>>& out) const {
-        Meter meter;
+    void nearest(const NearestQuery<T>& query, std::vector<Neighbor<T>>& out, Meter& meter) const {
+        meter.add_steps(word_count());
         query.answer(size_, out, meter,
                      [&](KClosest<T>& closest) { kernels<ScanKernels, T>().nearest(blocks_, query.point, closest); });
     }
 
-    // A short batch is a scan for each query, and a long one builds a tree.
-    void first_hits(Lines<T> lines, std::span<std::optional<BoxHit<T>>> hits, const Execution& execution) const;
-    void any_hits(Lines<T> lines, std::span<bool> hits, const Execution& execution) const;
-    [[nodiscard]] Lists<BoxHit<T>> all_hits_each(Lines<T> lines, const Execution& execution) const;
-    [[nodiscard]] Lists<Index> find_each(std::size_t count, ShapeAt<T> shape_at, const Execution& execution) const;
-    [[nodiscard]] Lists<Neighbor<T>> nearest_each(std::span<const Vec3<T>> points, std::size_t k,
-                                                  const Execution& execution) const;
+    void append_hits(const Line<T>& line, Listed /*all*/, std::vector<BoxHit<T>>& hits, Meter& meter) const {
+        append_entrances(*this, line, hits, meter);
+    }
+
+    void cast(Lines<T> lines, std::span<std::optional<BoxHit<T>>> hits, Meter& meter) const {
+        for (std::size_t i = 0; i < lines.size(); ++i, meter.add_steps(word_count())) hits[i] = first_hit(lines[i]);
+    }
+
+    void cast(Lines<T> lines, std::span<bool> hits, Meter& meter) const {
+        for (std::size_t i = 0; i < lines.size(); ++i) hits[i] = meets_any<T>(*this, lines[i], meter);
+    }
 
     static constexpr bool visits_in_order = true;
 

@@ -1,14 +1,11 @@
 // The lane filter for capsules: their bounds and three slabs, then the distance to the segment.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BOXES_FILTERS_CAPSULE) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BOXES_FILTERS_CAPSULE
 #undef BOXEN_BOXES_FILTERS_CAPSULE
 #else
 #define BOXEN_BOXES_FILTERS_CAPSULE
 #endif
-
-#include <hwy/highway.h>
 
 #include "boxes/filters/oriented_box-inl.hpp"
 

@@ -1,14 +1,11 @@
 // What a lane filter is, and how its verdicts become exact answers.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BOXES_FILTERS_FILTER) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BOXES_FILTERS_FILTER
 #undef BOXEN_BOXES_FILTERS_FILTER
 #else
 #define BOXEN_BOXES_FILTERS_FILTER
 #endif
-
-#include <hwy/highway.h>
 
 #include "base/opaque.hpp"
 #include "boxes/filters/scalar_stage.hpp"

@@ -1,14 +1,11 @@
 // A vector stage for ties on grids, where a line runs through the edges and corners of many boxes.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BOXES_FILTERS_GRID_TIES) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BOXES_FILTERS_GRID_TIES
 #undef BOXEN_BOXES_FILTERS_GRID_TIES
 #else
 #define BOXEN_BOXES_FILTERS_GRID_TIES
 #endif
-
-#include <hwy/highway.h>
 
 #include "boxes/filters/filter-inl.hpp"
 

@@ -1,14 +1,11 @@
 // Whether boxes reach into a half-space: the part that planes, frusta and triangles share.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BOXES_FILTERS_HALF_SPACE) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BOXES_FILTERS_HALF_SPACE
 #undef BOXEN_BOXES_FILTERS_HALF_SPACE
 #else
 #define BOXEN_BOXES_FILTERS_HALF_SPACE
 #endif
-
-#include <hwy/highway.h>
 
 #include "boxes/filters/filter-inl.hpp"
 

@@ -1,14 +1,11 @@
 // Lane filters for rays, segments and moving boxes. Their margin is derived in core/detail/slabs.hpp.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BOXES_FILTERS_LINE) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BOXES_FILTERS_LINE
 #undef BOXEN_BOXES_FILTERS_LINE
 #else
 #define BOXEN_BOXES_FILTERS_LINE
 #endif
-
-#include <hwy/highway.h>
 
 #include "boxes/filters/grid_ties-inl.hpp"
 #include "bvh/traverse/rays/fused_slabs-inl.hpp"

@@ -1,14 +1,11 @@
 // The lane filter for oriented boxes, and the part of it that capsules share. Its bounds are derived in slab_set.hpp.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BOXES_FILTERS_ORIENTED_BOX) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BOXES_FILTERS_ORIENTED_BOX
 #undef BOXEN_BOXES_FILTERS_ORIENTED_BOX
 #else
 #define BOXEN_BOXES_FILTERS_ORIENTED_BOX
 #endif
-
-#include <hwy/highway.h>
 
 #include "boxes/filters/box-inl.hpp"
 #include "boxes/filters/slab_set.hpp"

@@ -1,14 +1,11 @@
 // Lane filters for planes and frusta.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BOXES_FILTERS_PLANE) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BOXES_FILTERS_PLANE
 #undef BOXEN_BOXES_FILTERS_PLANE
 #else
 #define BOXEN_BOXES_FILTERS_PLANE
 #endif
-
-#include <hwy/highway.h>
 
 #include "boxes/filters/half_space-inl.hpp"
 

@@ -1,14 +1,11 @@
 // The lane filter for spheres. Its bounds are derived in core/sphere.hpp.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BOXES_FILTERS_SPHERE) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BOXES_FILTERS_SPHERE
 #undef BOXEN_BOXES_FILTERS_SPHERE
 #else
 #define BOXEN_BOXES_FILTERS_SPHERE
 #endif
-
-#include <hwy/highway.h>
 
 #include "boxes/filters/filter-inl.hpp"
 

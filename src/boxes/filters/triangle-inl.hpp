@@ -1,14 +1,11 @@
 // The lane filter for triangles: the separating axes of core/triangle.hpp, as up to eleven half-spaces.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BOXES_FILTERS_TRIANGLE) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BOXES_FILTERS_TRIANGLE
 #undef BOXEN_BOXES_FILTERS_TRIANGLE
 #else
 #define BOXEN_BOXES_FILTERS_TRIANGLE
 #endif
-
-#include <hwy/highway.h>
 
 #include "boxes/filters/box-inl.hpp"
 #include "boxes/filters/half_space-inl.hpp"

@@ -1,14 +1,11 @@
 // The leaves of a BoxTree for packets and streams, as bvh/traverse/rays/chunk-inl.hpp describes them.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BOXES_TREE_BATCH_LEAVES) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BOXES_TREE_BATCH_LEAVES
 #undef BOXEN_BOXES_TREE_BATCH_LEAVES
 #else
 #define BOXEN_BOXES_TREE_BATCH_LEAVES
 #endif
-
-#include <hwy/highway.h>
 
 #include "boxes/filters/grid_ties-inl.hpp"
 #include "bvh/traverse/rays/packet-inl.hpp"

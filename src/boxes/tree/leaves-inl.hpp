@@ -1,14 +1,11 @@
 // The leaves of a BoxTree for each walk. An item is its box, so a value never falls from a box to one inside it.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BOXES_TREE_LEAVES) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BOXES_TREE_LEAVES
 #undef BOXEN_BOXES_TREE_LEAVES
 #else
 #define BOXEN_BOXES_TREE_LEAVES
 #endif
-
-#include <hwy/highway.h>
 
 #include "boxes/filters/line-inl.hpp"
 #include "boxes/kernels.hpp"

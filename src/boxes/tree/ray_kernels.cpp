@@ -76,23 +76,7 @@ void any_hits(BvhView<T> bvh, Lines<T> lines, std::span<bool> hits, Meter& meter
 }
 
 template <Real T>
-void all_hits_each(BvhView<T> bvh, std::span<const Place> places, Lines<T> lines, ListWriter<BoxHit<T>>& writer,
-                   Meter& meter) {
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-        const Line<T> line = lines[i];
-        const std::size_t start = writer.items.size();
-        const auto append = [&](std::span<const Index> indices) {
-            for (const Index index : indices) writer.items.push_back(BoxReports<T>{bvh}.hit_at(line, places[index]));
-            return true;
-        };
-        visit_shape(bvh, line, append, meter);
-        sort_by_rank(std::span(writer.items).subspan(start));
-        writer.end_list();
-    }
-}
-
-template <Real T>
-constexpr TreeRayKernels<T> kernels_for{first_hit<T>, collect<T>, first_hits<T>, any_hits<T>, all_hits_each<T>};
+constexpr TreeRayKernels<T> kernels_for{first_hit<T>, collect<T>, first_hits<T>, any_hits<T>};
 
 BOXEN_KERNEL_TABLE(TreeRayKernels)
 

@@ -1,14 +1,11 @@
 // A BoxTree's hits, as bvh/traverse/rays/reports-inl.hpp describes them.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BOXES_TREE_REPORTS) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BOXES_TREE_REPORTS
 #undef BOXEN_BOXES_TREE_REPORTS
 #else
 #define BOXEN_BOXES_TREE_REPORTS
 #endif
-
-#include <hwy/highway.h>
 
 #include "boxes/box_hit.hpp"
 #include "bvh/traverse/rays/reports-inl.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "boxes/kernels.hpp"
+#include "boxes/store_queries.hpp"
 #include "bvh/dynamic/dynamic_bvh.hpp"
 
 namespace boxen::detail {
@@ -15,8 +15,8 @@ public:
 
     [[nodiscard]] const TreeStore& as_tree(const Execution& /*execution*/) const noexcept { return *this; }
 
-    void visit(const Shape<T>& shape, IndexSink sink) const {
-        kernels<TreeKernels, T>().visit(this->view(), shape, sink);
+    void visit(const Shape<T>& shape, Meter& meter, IndexSink sink) const {
+        kernels<TreeKernels, T>().visit(this->view(), shape, sink, meter);
     }
 
     void collect(const Line<T>& line, Closest<T>& closest) const {
@@ -34,17 +34,21 @@ public:
         kernels<TreeKernels, T>().sweep(this->view(), swept, time_of, meter, coherence_of_single_calls());
     }
 
-    void nearest(const NearestQuery<T>& query, std::vector<Neighbor<T>>& out) const {
-        Meter meter;
+    void nearest(const NearestQuery<T>& query, std::vector<Neighbor<T>>& out, Meter& meter) const {
         kernels<TreeKernels, T>().nearest(this->view(), query, out, meter, coherence_of_single_calls());
     }
 
-    void first_hits(Lines<T> lines, std::span<std::optional<BoxHit<T>>> hits, const Execution& execution) const;
-    void any_hits(Lines<T> lines, std::span<bool> hits, const Execution& execution) const;
-    [[nodiscard]] Lists<BoxHit<T>> all_hits_each(Lines<T> lines, const Execution& execution) const;
-    [[nodiscard]] Lists<Index> find_each(std::size_t count, ShapeAt<T> shape_at, const Execution& execution) const;
-    [[nodiscard]] Lists<Neighbor<T>> nearest_each(std::span<const Vec3<T>> points, std::size_t k,
-                                                  const Execution& execution) const;
+    void append_hits(const Line<T>& line, Listed /*all*/, std::vector<BoxHit<T>>& hits, Meter& meter) const {
+        append_entrances(*this, line, hits, meter);
+    }
+
+    void cast(Lines<T> lines, std::span<std::optional<BoxHit<T>>> hits, Meter& meter) const {
+        kernels<TreeRayKernels, T>().first_hits(this->view(), lines, hits, meter);
+    }
+
+    void cast(Lines<T> lines, std::span<bool> hits, Meter& meter) const {
+        kernels<TreeRayKernels, T>().any_hits(this->view(), lines, hits, meter);
+    }
 
     /// Within this tree, if there is no other.
     [[nodiscard]] std::vector<IndexPair> pairs(const TreeStore* other, Touching touching,

@@ -39,14 +39,11 @@ bool build_tree(std::span<Item<T>> items, const Shaping<T>& shaping, Goal goal, 
 /// Calls f(node, lane) for each used lane of a new tree.
 template <Real T, class F>
 void for_each_lane(const Nodes<T>& nodes, Executor executor, const F& f) {
-    executor.for_pieces(
-        nodes.size(), 1024,
-        [&](std::size_t begin, std::size_t end) {
-            for (auto node = static_cast<Index>(begin); node < end; ++node) {
-                for (unsigned lanes = nodes[node].used(); lanes != 0;) f(node, take_lowest(lanes));
-            }
-        },
-        0.2);
+    executor.for_pieces(nodes.size(), 1024, 0.2, [&](std::size_t begin, std::size_t end) {
+        for (auto node = static_cast<Index>(begin); node < end; ++node) {
+            for (unsigned lanes = nodes[node].used(); lanes != 0;) f(node, take_lowest(lanes));
+        }
+    });
 }
 
 /// An item for each box_at(index) that is not empty.

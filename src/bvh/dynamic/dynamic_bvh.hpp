@@ -61,7 +61,6 @@ public:
     DynamicBvh(std::span<const Box<T>> boxes, const Execution& execution);
 
     [[nodiscard]] BvhView<T> view() const noexcept { return BvhView<T>(nodes_); }
-    [[nodiscard]] std::span<const Place> places() const noexcept { return places_; }
     [[nodiscard]] std::size_t size() const noexcept { return places_.size(); }
     [[nodiscard]] Box<T> bounds() const noexcept { return view().bounds(); }
 

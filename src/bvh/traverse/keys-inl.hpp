@@ -1,14 +1,11 @@
 // The keys by which a walk orders a node's lanes.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_KEYS) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_KEYS
 #undef BOXEN_BVH_TRAVERSE_KEYS
 #else
 #define BOXEN_BVH_TRAVERSE_KEYS
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/node.hpp"
 #include "bvh/traverse/slice-inl.hpp"

@@ -1,14 +1,11 @@
 // Collectors that take a node's items side by side, and so can often do without their values.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_LANE_COLLECTORS) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_LANE_COLLECTORS
 #undef BOXEN_BVH_TRAVERSE_LANE_COLLECTORS
 #else
 #define BOXEN_BVH_TRAVERSE_LANE_COLLECTORS
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/near_to_far-inl.hpp"
 

@@ -5,15 +5,12 @@
 //   limit_to(value)            lowers it to the highest key of a box that could report that value or less;
 //   key_below(value)           about the lowest key of a box that reports that value. It is only a hint.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_METRICS) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_METRICS
 #undef BOXEN_BVH_TRAVERSE_METRICS
 #else
 #define BOXEN_BVH_TRAVERSE_METRICS
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/node.hpp"
 #include "bvh/traverse/placed-inl.hpp"

@@ -1,14 +1,11 @@
 // The nearest items of two trees, by walking both from near to far. Recursion is no deeper than three trees.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_NEAR_PAIRS) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_NEAR_PAIRS
 #undef BOXEN_BVH_TRAVERSE_NEAR_PAIRS
 #else
 #define BOXEN_BVH_TRAVERSE_NEAR_PAIRS
 #endif
-
-#include <hwy/highway.h>
 
 #include "base/meter.hpp"
 #include "bvh/traverse/keys-inl.hpp"

@@ -8,15 +8,12 @@
 //   cheap; expects_ties                                if true, the lowest index goes first of branches equally near;
 //   prefetch_leaf(index)                        a chance to ask for their data.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_NEAR_TO_FAR) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_NEAR_TO_FAR
 #undef BOXEN_BVH_TRAVERSE_NEAR_TO_FAR
 #else
 #define BOXEN_BVH_TRAVERSE_NEAR_TO_FAR
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/coherence.hpp"
 #include "bvh/traverse/collectors.hpp"

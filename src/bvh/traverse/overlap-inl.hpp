@@ -1,14 +1,11 @@
 // The walk down a tree for queries that want every match.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_OVERLAP) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_OVERLAP
 #undef BOXEN_BVH_TRAVERSE_OVERLAP
 #else
 #define BOXEN_BVH_TRAVERSE_OVERLAP
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/slice-inl.hpp"
 #include "bvh/view.hpp"

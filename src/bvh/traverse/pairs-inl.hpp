@@ -1,14 +1,11 @@
 // Pairs of items, by walking two subtrees together. Recursion is no deeper than the trees.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_PAIRS) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_PAIRS
 #undef BOXEN_BVH_TRAVERSE_PAIRS
 #else
 #define BOXEN_BVH_TRAVERSE_PAIRS
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/overlap-inl.hpp"
 #include "bvh/traverse/pair_search.hpp"

@@ -1,14 +1,11 @@
 // A Placement in lanes, with the same bits.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_PLACED) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_PLACED
 #undef BOXEN_BVH_TRAVERSE_PLACED
 #else
 #define BOXEN_BVH_TRAVERSE_PLACED
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/placement.hpp"
 #include "bvh/traverse/slice-inl.hpp"

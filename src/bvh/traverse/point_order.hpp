@@ -25,22 +25,25 @@ void answer_along_curve(const char* call, std::span<const Vec3<T>> points, std::
         for (std::size_t first = 0; first < points.size(); first += most_sorted) {
             const auto order = curve_order(points.subspan(first, std::min(most_sorted, points.size() - first)), bounds);
             const auto position = [&](std::size_t i) { return first + static_cast<std::uint32_t>(order[i]); };
-            executor.for_pieces(
-                order.size(), piece_length(order.size(), executor),
-                [&](std::size_t begin, std::size_t end) {
-                    run_metered(executor, [&](Meter& meter) {
-                        Vec3<T> some[handful];
-                        Result answers[handful];
-                        for (; begin < end; begin += handful) {
-                            const std::size_t count = std::min(handful, end - begin);
-                            for (std::size_t i = 0; i < count; ++i) some[i] = points[position(begin + i)];
-                            for (std::size_t i = 0; i < count; ++i) prefetch(results[position(begin + i)]);
-                            answer(std::span<const Vec3<T>>(some, count), std::span<Result>(answers, count), meter);
-                            for (std::size_t i = 0; i < count; ++i) results[position(begin + i)] = answers[i];
-                        }
-                    });
-                },
-                static_cast<double>(order.size()) / static_cast<double>(points.size()));
+            executor.for_pieces(order.size(), piece_length(order.size(), executor),
+                                static_cast<double>(order.size()) / static_cast<double>(points.size()),
+                                [&](std::size_t begin, std::size_t end) {
+                                    run_metered(executor, [&](Meter& meter) {
+                                        Vec3<T> some[handful];
+                                        Result answers[handful];
+                                        for (; begin < end; begin += handful) {
+                                            const std::size_t count = std::min(handful, end - begin);
+                                            for (std::size_t i = 0; i < count; ++i)
+                                                some[i] = points[position(begin + i)];
+                                            for (std::size_t i = 0; i < count; ++i)
+                                                prefetch(results[position(begin + i)]);
+                                            answer(std::span<const Vec3<T>>(some, count),
+                                                   std::span<Result>(answers, count), meter);
+                                            for (std::size_t i = 0; i < count; ++i)
+                                                results[position(begin + i)] = answers[i];
+                                        }
+                                    });
+                                });
         }
     });
 }

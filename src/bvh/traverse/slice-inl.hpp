@@ -1,14 +1,11 @@
 // How vector code sees boxes side by side.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_SLICE) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_SLICE
 #undef BOXEN_BVH_TRAVERSE_SLICE
 #else
 #define BOXEN_BVH_TRAVERSE_SLICE
 #endif
-
-#include <hwy/highway.h>
 
 #include "base/meter.hpp"
 #include "base/opaque.hpp"

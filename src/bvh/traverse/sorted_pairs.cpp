@@ -63,16 +63,13 @@ std::vector<IndexPair> merge_sorted(std::vector<PairBuffer>& buffers, std::size_
             start += std::exchange(cursors[i * bucket_count + bucket], start);
     }
     for_buffers([out = pairs.data()](std::size_t& cursor, const IndexPair& pair) { out[cursor++] = pair; });
-    executor.for_pieces(
-        bucket_count, 1,
-        [&](std::size_t bucket, std::size_t /*end*/) {
-            const auto key = [shift, second_bits](const IndexPair& pair) {
-                return (pair.first & ((std::uint64_t{1} << shift) - 1)) << second_bits | pair.second;
-            };
-            radix_sort(std::span(pairs).subspan(starts[bucket], starts[bucket + 1] - starts[bucket]),
-                       shift + second_bits, key);
-        },
-        0.2);
+    executor.for_pieces(bucket_count, 1, 0.2, [&](std::size_t bucket, std::size_t /*end*/) {
+        const auto key = [shift, second_bits](const IndexPair& pair) {
+            return (pair.first & ((std::uint64_t{1} << shift) - 1)) << second_bits | pair.second;
+        };
+        radix_sort(std::span(pairs).subspan(starts[bucket], starts[bucket + 1] - starts[bucket]), shift + second_bits,
+                   key);
+    });
     return pairs;
 }
 
@@ -99,12 +96,9 @@ std::vector<IndexPair> sorted_pairs(PairSide<T> first, PairSide<T> second, bool 
         constexpr std::size_t most_jobs = 64;
         const std::size_t grain = tasks.size() / most_jobs + 1;
         buffers.resize(1 + piece_count(tasks.size(), grain));
-        executor.for_pieces(
-            tasks.size(), grain,
-            [&](std::size_t begin, std::size_t end) {
-                walk(std::span(tasks).subspan(begin, end - begin), buffers[1 + begin / grain], 0);
-            },
-            0.8);
+        executor.for_pieces(tasks.size(), grain, 0.8, [&](std::size_t begin, std::size_t end) {
+            walk(std::span(tasks).subspan(begin, end - begin), buffers[1 + begin / grain], 0);
+        });
         pairs = merge_sorted(buffers, first.index_end, second.index_end, executor);
     });
     return pairs;

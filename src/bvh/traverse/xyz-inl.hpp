@@ -1,14 +1,11 @@
 // Points and directions in vector lanes.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_XYZ) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_XYZ
 #undef BOXEN_BVH_TRAVERSE_XYZ
 #else
 #define BOXEN_BVH_TRAVERSE_XYZ
 #endif
-
-#include <hwy/highway.h>
 
 #include "simd/numbers-inl.hpp"
 

@@ -1,14 +1,11 @@
 // The lane filter for the distance from a point to triangles.
 
-// Included once for each Highway target.
 #if defined(BOXEN_MESH_NEAREST_POINT_TRIANGLES) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_MESH_NEAREST_POINT_TRIANGLES
 #undef BOXEN_MESH_NEAREST_POINT_TRIANGLES
 #else
 #define BOXEN_MESH_NEAREST_POINT_TRIANGLES
 #endif
-
-#include <hwy/highway.h>
 
 #include "boxen/exact/rounding.hpp"
 #include "mesh/storage/triangle_lanes.hpp"

@@ -1,15 +1,12 @@
 // Lower bounds on the distance from a box or triangle of one placed mesh to those of another. Along any direction, the
 // gap between the shadows of two shapes is such a bound. None is NaN or negative.
 
-// Included once for each Highway target.
 #if defined(BOXEN_MESH_PAIRS_GAPS) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_MESH_PAIRS_GAPS
 #undef BOXEN_MESH_PAIRS_GAPS
 #else
 #define BOXEN_MESH_PAIRS_GAPS
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/placed-inl.hpp"
 #include "bvh/traverse/rays/line_lanes.hpp"

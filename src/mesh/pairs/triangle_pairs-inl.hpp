@@ -1,14 +1,11 @@
 // The lane filter for whether a triangle meets others.
 
-// Included once for each Highway target.
 #if defined(BOXEN_MESH_PAIRS_TRIANGLE_PAIRS) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_MESH_PAIRS_TRIANGLE_PAIRS
 #undef BOXEN_MESH_PAIRS_TRIANGLE_PAIRS
 #else
 #define BOXEN_MESH_PAIRS_TRIANGLE_PAIRS
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/rays/line_lanes.hpp"
 #include "mesh/storage/triangle_lanes.hpp"

@@ -1,14 +1,11 @@
 // The leaves of a Mesh for packets and streams, as bvh/traverse/rays/chunk-inl.hpp describes them.
 
-// Included once for each Highway target.
 #if defined(BOXEN_MESH_RAYS_BATCH_LEAVES) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_MESH_RAYS_BATCH_LEAVES
 #undef BOXEN_MESH_RAYS_BATCH_LEAVES
 #else
 #define BOXEN_MESH_RAYS_BATCH_LEAVES
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/rays/packet-inl.hpp"
 #include "mesh/rays/leaves-inl.hpp"

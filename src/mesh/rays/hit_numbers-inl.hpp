@@ -1,14 +1,11 @@
 // The core's text for the numbers of a hit, compiled over vector lanes.
 
-// Included once for each Highway target.
 #if defined(BOXEN_MESH_RAYS_HIT_NUMBERS) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_MESH_RAYS_HIT_NUMBERS
 #undef BOXEN_MESH_RAYS_HIT_NUMBERS
 #else
 #define BOXEN_MESH_RAYS_HIT_NUMBERS
 #endif
-
-#include <hwy/highway.h>
 
 #include "base/ranking.hpp"
 #include "boxen/results.hpp"

@@ -1,14 +1,11 @@
 // The leaves of a Mesh for walks along one line.
 
-// Included once for each Highway target.
 #if defined(BOXEN_MESH_RAYS_LEAVES) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_MESH_RAYS_LEAVES
 #undef BOXEN_MESH_RAYS_LEAVES
 #else
 #define BOXEN_MESH_RAYS_LEAVES
 #endif
-
-#include <hwy/highway.h>
 
 #include "boxes/filters/line-inl.hpp"
 #include "bvh/traverse/collectors.hpp"

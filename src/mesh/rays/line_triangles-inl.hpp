@@ -1,14 +1,11 @@
 // The lane filter for a line against triangles.
 
-// Included once for each Highway target.
 #if defined(BOXEN_MESH_RAYS_LINE_TRIANGLES) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_MESH_RAYS_LINE_TRIANGLES
 #undef BOXEN_MESH_RAYS_LINE_TRIANGLES
 #else
 #define BOXEN_MESH_RAYS_LINE_TRIANGLES
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/slice-inl.hpp"
 #include "mesh/storage/triangle_lanes.hpp"

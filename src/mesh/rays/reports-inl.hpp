@@ -1,14 +1,11 @@
 // A Mesh's hits, as bvh/traverse/rays/reports-inl.hpp describes them.
 
-// Included once for each Highway target.
 #if defined(BOXEN_MESH_RAYS_REPORTS) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_MESH_RAYS_REPORTS
 #undef BOXEN_MESH_RAYS_REPORTS
 #else
 #define BOXEN_MESH_RAYS_REPORTS
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/rays/reports-inl.hpp"
 #include "mesh/rays/hit_numbers-inl.hpp"

@@ -1,14 +1,11 @@
 // Ordinary lines against triangles of Ordinary size, with bounds on the times. For wide targets.
 
-// Included once for each Highway target.
 #if defined(BOXEN_MESH_RAYS_TIMED_TRIANGLES) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_MESH_RAYS_TIMED_TRIANGLES
 #undef BOXEN_MESH_RAYS_TIMED_TRIANGLES
 #else
 #define BOXEN_MESH_RAYS_TIMED_TRIANGLES
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/rays/line_lanes-inl.hpp"
 #include "mesh/storage/triangle_lanes.hpp"

@@ -1,15 +1,12 @@
 // A second vector stage for a line against triangles, where it runs through or just beside vertices and edges, or in
 // their plane. For wide targets.
 
-// Included once for each Highway target.
 #if defined(BOXEN_MESH_RAYS_TRIANGLE_TIES) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_MESH_RAYS_TRIANGLE_TIES
 #undef BOXEN_MESH_RAYS_TRIANGLE_TIES
 #else
 #define BOXEN_MESH_RAYS_TRIANGLE_TIES
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/slice-inl.hpp"
 #include "bvh/traverse/xyz-inl.hpp"

@@ -1,14 +1,11 @@
 // The lane filter for the line through a point along an axis, against triangles.
 
-// Included once for each Highway target.
 #if defined(BOXEN_MESH_SOLID_AXIS_TRIANGLES) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_MESH_SOLID_AXIS_TRIANGLES
 #undef BOXEN_MESH_SOLID_AXIS_TRIANGLES
 #else
 #define BOXEN_MESH_SOLID_AXIS_TRIANGLES
 #endif
-
-#include <hwy/highway.h>
 
 #include "mesh/storage/triangle_lanes.hpp"
 #include "simd/lanes-inl.hpp"

@@ -31,38 +31,35 @@ double change_by_edge(const Vec3d& p, const Vec3d& q, double reach) noexcept {
 
 template <Real T>
 Boundary<T>::Boundary(UnmatchedEdges<T> unmatched, const Execution& execution) : starts{0} {
-    Executor::run(
-        execution,
-        [&](Executor executor) {
-            Meter meter(executor);
-            for_each_loop<T>(std::move(unmatched), loop_width - 1, meter, [&](std::span<const Vec3<T>> corners) {
-                // A loop along one line, as at a T-junction, has no share.
-                const auto is_off_line = [&](const Vec3<T>& c) { return spans_a_plane(corners[0], corners[1], c); };
-                if (std::none_of(corners.begin() + 2, corners.end(), is_off_line)) return;
-                for (int axis = 0; axis < 3; ++axis) {
-                    for (const Vec3<T>& point : corners) coordinates[axis].push_back(point[axis]);
-                    coordinates[axis].push_back(corners[0][axis]);
-                }
-                starts.push_back(coordinates[0].size());
-            });
-            if (loop_count() == 0) return;
-            for (std::vector<double>& row : coordinates) {
-                row.resize(row.size() + loop_width);
-                row.shrink_to_fit();
+    Executor::run_alone(execution, [&](Executor executor) {
+        Meter meter(executor);
+        for_each_loop<T>(std::move(unmatched), loop_width - 1, meter, [&](std::span<const Vec3<T>> corners) {
+            // A loop along one line, as at a T-junction, has no share.
+            const auto is_off_line = [&](const Vec3<T>& c) { return spans_a_plane(corners[0], corners[1], c); };
+            if (std::none_of(corners.begin() + 2, corners.end(), is_off_line)) return;
+            for (int axis = 0; axis < 3; ++axis) {
+                for (const Vec3<T>& point : corners) coordinates[axis].push_back(point[axis]);
+                coordinates[axis].push_back(corners[0][axis]);
             }
-            const auto bounds_at = [&](std::size_t loop) {
-                Box<T> bounds;
-                for (std::size_t i = starts[loop]; i < starts[loop + 1]; ++i) bounds.merge(Vec3<T>::from(corner(i)));
-                return bounds;
-            };
-            Items<T> items = make_items<T>(loop_count(), bounds_at, executor);
-            nodes = build_tree<T>(items, {Sample::large}, executor);
-            fields.resize(nodes.size());
-            std::vector<Index> loops;
-            add_fields(0, loops, meter);
-            find_plane();
-        },
-        true);
+            starts.push_back(coordinates[0].size());
+        });
+        if (loop_count() == 0) return;
+        for (std::vector<double>& row : coordinates) {
+            row.resize(row.size() + loop_width);
+            row.shrink_to_fit();
+        }
+        const auto bounds_at = [&](std::size_t loop) {
+            Box<T> bounds;
+            for (std::size_t i = starts[loop]; i < starts[loop + 1]; ++i) bounds.merge(Vec3<T>::from(corner(i)));
+            return bounds;
+        };
+        Items<T> items = make_items<T>(loop_count(), bounds_at, executor);
+        nodes = build_tree<T>(items, {Sample::large}, executor);
+        fields.resize(nodes.size());
+        std::vector<Index> loops;
+        add_fields(0, loops, meter);
+        find_plane();
+    });
 }
 
 /// Appends the loops below the node. The cap of a loop is a fan, which lies within its bounds.

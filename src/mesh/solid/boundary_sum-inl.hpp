@@ -10,15 +10,12 @@
 // argument errs by under 20 u / c. That is large only within a hair of the edge. A chord's two terms are exact
 // opposites, whatever their error.
 
-// Included once for each Highway target.
 #if defined(BOXEN_MESH_SOLID_BOUNDARY_SUM) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_MESH_SOLID_BOUNDARY_SUM
 #undef BOXEN_MESH_SOLID_BOUNDARY_SUM
 #else
 #define BOXEN_MESH_SOLID_BOUNDARY_SUM
 #endif
-
-#include <hwy/highway.h>
 
 #include <numbers>
 #include <numeric>

@@ -62,29 +62,21 @@ UnmatchedEdges<T> match_edges(const MeshData<T>& mesh, const Execution& executio
     Positions<T> positions(3 * mesh.size());
     std::vector<AnyUse> uses;
     uses.reserve(3 * mesh.size());
-    Executor::run(
-        execution,
-        [&](Executor executor) {
-            executor.for_pieces(
-                mesh.size(), 65536,
-                [&](std::size_t begin, std::size_t end) {
-                    for (std::size_t face = begin; face < end; ++face) {
-                        const Triangle<T> t = mesh.triangle(static_cast<Index>(face));
-                        if (!is_valid(t)) continue;
-                        const Index corners[3] = {positions.number_of(t.a), positions.number_of(t.b),
-                                                  positions.number_of(t.c)};
-                        for (int i = 0; i < 3; ++i) {
-                            const auto [low, high] = std::minmax(corners[i], corners[next_axis(i)]);
-                            if (low != high)
-                                uses.emplace_back(
-                                    (std::uint64_t{low} << index_bits | high) << 1 | (corners[i] == high ? 1 : 0),
-                                    face);
-                        }
-                    }
-                },
-                0.5);
-        },
-        true);
+    Executor::run_alone(execution, [&](Executor executor) {
+        executor.for_pieces(mesh.size(), 65536, 0.5, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t face = begin; face < end; ++face) {
+                const Triangle<T> t = mesh.triangle(static_cast<Index>(face));
+                if (!is_valid(t)) continue;
+                const Index corners[3] = {positions.number_of(t.a), positions.number_of(t.b), positions.number_of(t.c)};
+                for (int i = 0; i < 3; ++i) {
+                    const auto [low, high] = std::minmax(corners[i], corners[next_axis(i)]);
+                    if (low != high)
+                        uses.emplace_back((std::uint64_t{low} << index_bits | high) << 1 | (corners[i] == high ? 1 : 0),
+                                          face);
+                }
+            }
+        });
+    });
     radix_sort(std::span(uses), 2 * index_bits, [](const Use& use) { return use.ends >> 1; });
     UnmatchedEdges<T> result{positions.take_points(), {}};
     for (std::size_t i = 0; i < uses.size();) {

@@ -1,14 +1,11 @@
 // The triangles of a leaf where a placement puts them, with the bits of the scalar steps.
 
-// Included once for each Highway target.
 #if defined(BOXEN_MESH_STORAGE_PLACED) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_MESH_STORAGE_PLACED
 #undef BOXEN_MESH_STORAGE_PLACED
 #else
 #define BOXEN_MESH_STORAGE_PLACED
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/placed-inl.hpp"
 #include "mesh/storage/view.hpp"

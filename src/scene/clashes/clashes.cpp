@@ -184,32 +184,26 @@ std::vector<Clash<T>> find_clashes(const SceneData<T>& scene, T clearance, const
         for (const auto& [a, b] : pairs) is_wanted[a] = is_wanted[b] = true;
 
         std::vector<std::optional<Solid<T>>> solids(scene.instances.size());
-        executor.for_pieces(
-            solids.size(), 4,
-            [&](std::size_t begin, std::size_t end) {
-                const Execution within{1, [&](double /*done*/) { executor.checkpoint(); }};
-                for (; begin < end; ++begin) {
-                    if (is_wanted[begin]) solids[begin].emplace(scene.instances[begin], within);
-                }
-            },
-            0.2);
+        executor.for_pieces(solids.size(), 4, 0.2, [&](std::size_t begin, std::size_t end) {
+            const Execution within{1, [&](double /*done*/) { executor.checkpoint(); }};
+            for (; begin < end; ++begin) {
+                if (is_wanted[begin]) solids[begin].emplace(scene.instances[begin], within);
+            }
+        });
 
         const std::size_t grain = pairs.size() / 1024 + 1;
         std::vector<std::vector<Clash<T>>> pieces(piece_count(pairs.size(), grain));
-        executor.for_pieces(
-            pairs.size(), grain,
-            [&](std::size_t begin, std::size_t end) {
-                run_metered(executor, [&](Meter& meter) {
-                    for (const auto& [a, b] : std::span(pairs).subspan(begin, end - begin)) {
-                        std::optional<Clash<T>> clash = ClashTest<T>(*solids[a], *solids[b], meter).run(clearance);
-                        if (!clash) continue;
-                        clash->a = a;
-                        clash->b = b;
-                        pieces[begin / grain].push_back(*clash);
-                    }
-                });
-            },
-            0.8);
+        executor.for_pieces(pairs.size(), grain, 0.8, [&](std::size_t begin, std::size_t end) {
+            run_metered(executor, [&](Meter& meter) {
+                for (const auto& [a, b] : std::span(pairs).subspan(begin, end - begin)) {
+                    std::optional<Clash<T>> clash = ClashTest<T>(*solids[a], *solids[b], meter).run(clearance);
+                    if (!clash) continue;
+                    clash->a = a;
+                    clash->b = b;
+                    pieces[begin / grain].push_back(*clash);
+                }
+            });
+        });
         for (const std::vector<Clash<T>>& piece : pieces) clashes.insert(clashes.end(), piece.begin(), piece.end());
     });
     return clashes;

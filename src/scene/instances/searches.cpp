@@ -15,6 +15,7 @@ struct Searches<Scene<T>> {
     const SceneData<T>& scene;
 
     [[nodiscard]] BvhView<T> bvh() const noexcept { return scene.tree.view(); }
+    [[nodiscard]] std::size_t size() const noexcept { return scene.instances.size(); }
 
     [[nodiscard]] std::optional<Hit> first_hit(const Line<T>& line, const HitTest<Hit>* keep) const {
         Meter meter;
@@ -49,7 +50,8 @@ struct Searches<Scene<T>> {
         kernels<SceneRayKernels, T>().any_hits(scene, lines, hits, meter);
     }
 
-    void visit(const Shape<T>& shape, IndexSink sink, Meter& meter) const {
+    void visit(const Shape<T>& shape, Meter& meter, IndexSink sink) const {
+        require_shape_for_triangles(shape);
         const auto take = [&](Leaf<T> leaf, unsigned lanes) {
             while (lanes != 0) {
                 const Index instance = leaf.item(take_lowest(lanes));
@@ -102,6 +104,8 @@ struct Searches<Scene<T>> {
     }
 };
 
+template class Batches<float, Surface<float, Scenef, SceneHitf, ScenePointf, SceneContactf>, SceneHitf>;
+template class Batches<double, Surface<double, Scened, SceneHitd, ScenePointd, SceneContactd>, SceneHitd>;
 template class Surface<float, Scenef, SceneHitf, ScenePointf, SceneContactf>;
 template class Surface<double, Scened, SceneHitd, ScenePointd, SceneContactd>;
 

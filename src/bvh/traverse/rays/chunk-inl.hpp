@@ -16,15 +16,12 @@
 //   frame(instance)                the LocalFrame in which its boxes lie;
 //   filter_in(instance, line)      the line's FusedSlabs in that frame.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_RAYS_CHUNK) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_RAYS_CHUNK
 #undef BOXEN_BVH_TRAVERSE_RAYS_CHUNK
 #else
 #define BOXEN_BVH_TRAVERSE_RAYS_CHUNK
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/collectors.hpp"
 #include "bvh/traverse/near_to_far-inl.hpp"

@@ -1,15 +1,12 @@
 // The lane filter for the usual line: forward, oblique, and of ordinary size. It costs what an inexact slab test does,
 // one multiply-add a bound, because all its margins are folded into the constants.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_RAYS_FUSED_SLABS) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_RAYS_FUSED_SLABS
 #undef BOXEN_BVH_TRAVERSE_RAYS_FUSED_SLABS
 #else
 #define BOXEN_BVH_TRAVERSE_RAYS_FUSED_SLABS
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/rays/local_line-inl.hpp"
 #include "bvh/traverse/slice-inl.hpp"

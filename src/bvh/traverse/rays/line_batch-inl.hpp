@@ -1,15 +1,12 @@
 // A batch of lines. Chunk by chunk, it casts those that go alike in packets, the other ordinary ones in a stream,
 // and the rest alone. No answer depends on the choice.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_RAYS_LINE_BATCH) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_RAYS_LINE_BATCH
 #undef BOXEN_BVH_TRAVERSE_RAYS_LINE_BATCH
 #else
 #define BOXEN_BVH_TRAVERSE_RAYS_LINE_BATCH
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/rays/packet-inl.hpp"
 #include "bvh/traverse/rays/reports-inl.hpp"

@@ -1,14 +1,11 @@
 // Ordinary lines in vector lanes, and what a test of them with bounded times gives. For wide targets.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_RAYS_LINE_LANES) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_RAYS_LINE_LANES
 #undef BOXEN_BVH_TRAVERSE_RAYS_LINE_LANES
 #else
 #define BOXEN_BVH_TRAVERSE_RAYS_LINE_LANES
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/rays/line_lanes.hpp"
 #include "bvh/traverse/slice-inl.hpp"

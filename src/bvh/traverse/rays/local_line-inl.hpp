@@ -1,14 +1,11 @@
 // Lines in a mesh's own space, widened as local_frame.hpp derives.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_RAYS_LOCAL_LINE) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_RAYS_LOCAL_LINE
 #undef BOXEN_BVH_TRAVERSE_RAYS_LOCAL_LINE
 #else
 #define BOXEN_BVH_TRAVERSE_RAYS_LOCAL_LINE
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/rays/local_frame.hpp"
 #include "simd/lanes-inl.hpp"

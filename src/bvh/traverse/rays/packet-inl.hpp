@@ -1,15 +1,12 @@
 // A ray packet: lines that go alike share one near-to-far walk. One test of intervals covers a node's boxes for all of
 // them, and each item that passes meets a vector of lines at once. For wide targets.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_RAYS_PACKET) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_RAYS_PACKET
 #undef BOXEN_BVH_TRAVERSE_RAYS_PACKET
 #else
 #define BOXEN_BVH_TRAVERSE_RAYS_PACKET
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/rays/chunk-inl.hpp"
 #include "bvh/traverse/rays/local_line-inl.hpp"

@@ -7,15 +7,12 @@
 //   in_lanes(line, item, numbers) -> bits   fills the numbers, and gives the lanes that need no exact stage.
 // Nested reports have the counts and in_lanes, and of_instance(instance) gives the rest.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_RAYS_REPORTS) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_RAYS_REPORTS
 #undef BOXEN_BVH_TRAVERSE_RAYS_REPORTS
 #else
 #define BOXEN_BVH_TRAVERSE_RAYS_REPORTS
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/rays/chunk-inl.hpp"
 

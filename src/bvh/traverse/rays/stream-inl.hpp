@@ -1,15 +1,12 @@
 // A ray stream: many lines in flight, each with a stack of its own. A round visits one node for each, in loops with no
 // branch that depends on a line, so that one line's cache misses overlap with the work on the others. For wide targets.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_RAYS_STREAM) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_RAYS_STREAM
 #undef BOXEN_BVH_TRAVERSE_RAYS_STREAM
 #else
 #define BOXEN_BVH_TRAVERSE_RAYS_STREAM
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/rays/chunk-inl.hpp"
 #include "bvh/traverse/rays/stream_slabs-inl.hpp"

@@ -1,15 +1,12 @@
 // The filter of fused_slabs-inl.hpp, made for all the lines of a chunk at once, and with parallel axes. For wide
 // targets.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_RAYS_STREAM_SLABS) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_RAYS_STREAM_SLABS
 #undef BOXEN_BVH_TRAVERSE_RAYS_STREAM_SLABS
 #else
 #define BOXEN_BVH_TRAVERSE_RAYS_STREAM_SLABS
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/rays/fused_slabs-inl.hpp"
 #include "bvh/traverse/rays/line_lanes-inl.hpp"

@@ -1,14 +1,11 @@
 // Ordinary lines against boxes of Ordinary size, with bounds on the times. For wide targets.
 
-// Included once for each Highway target.
 #if defined(BOXEN_BVH_TRAVERSE_RAYS_TIMED_BOXES) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_RAYS_TIMED_BOXES
 #undef BOXEN_BVH_TRAVERSE_RAYS_TIMED_BOXES
 #else
 #define BOXEN_BVH_TRAVERSE_RAYS_TIMED_BOXES
 #endif
-
-#include <hwy/highway.h>
 
 #include "bvh/traverse/rays/line_lanes-inl.hpp"
 
