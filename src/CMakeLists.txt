@@ -93,9 +93,11 @@ else()
     target_compile_options(boxen PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
         -Wno-psabi)
 endif()
-# The kernels are unrolled and vectorised by hand. Of GCC's -O3 they need only its peeling of short loops.
+# The kernels are unrolled and vectorised by hand. Of GCC's -O3 most need only its peeling of short loops;
+# rays against triangles, and pairs of them, gain up to a tenth from the rest.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     list(FILTER sources INCLUDE REGEX "_kernels.cpp$")
+    list(FILTER sources EXCLUDE REGEX "^(mesh/rays|mesh/pairs|scene)/")
     set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O2;-fpeel-loops>")
 endif()
 # On Windows, GCC keeps AVX vectors on a stack that it aligns to only 16 bytes. Needs binutils 2.38.
