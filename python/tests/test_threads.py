@@ -1,4 +1,3 @@
-import contextlib
 import dis
 import gc
 import itertools
@@ -170,8 +169,9 @@ def at_each_step(action, handler):
 
         sys.settrace(trace)
         try:
-            with contextlib.suppress(KeyboardInterrupt):
-                action()
+            action()
+        except KeyboardInterrupt:
+            pass
         finally:
             sys.settrace(None)
         yield
