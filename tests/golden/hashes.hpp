@@ -34,7 +34,7 @@ private:
     // clang-format off
     template <class V>
     void one(const V& v) {
-        if constexpr (std::is_floating_point_v<V>) mix(v != v ? 1 : std::bit_cast<std::uint64_t>(double{v}));
+        if constexpr (std::is_floating_point_v<V>) mix(std::isnan(v) ? 1 : std::bit_cast<std::uint64_t>(double{v}));
         else if constexpr (std::is_scalar_v<V>) mix(static_cast<std::uint64_t>(v));
         else if constexpr (requires { v.has_value(); }) v ? each(true, *v) : each(false);
         else if constexpr (requires { std::begin(v); }) { for (const auto& item : v) one(item); mix(std::size(v)); }

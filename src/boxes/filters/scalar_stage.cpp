@@ -25,7 +25,8 @@ unsigned scalar_misses(const BoxLanes<T, Width>& boxes, const S& shape, unsigned
 #define BOXEN_SCALAR_STAGE_IN(T, ...)                                                                       \
     template unsigned scalar_misses(const BoxLanes<T, node_width>&, const __VA_ARGS__&, unsigned) noexcept; \
     template unsigned scalar_misses(const Block<T>&, const __VA_ARGS__&, unsigned) noexcept;
-#define BOXEN_SCALAR_STAGE(S) BOXEN_SCALAR_STAGE_IN(float, S<float>) BOXEN_SCALAR_STAGE_IN(double, S<double>)
+#define BOXEN_SCALAR_STAGE(...) \
+    BOXEN_SCALAR_STAGE_IN(float, __VA_ARGS__<float>) BOXEN_SCALAR_STAGE_IN(double, __VA_ARGS__<double>)
 
 BOXEN_SCALAR_STAGE(Line)
 BOXEN_SCALAR_STAGE(Plane)

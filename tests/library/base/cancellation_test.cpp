@@ -116,6 +116,7 @@ TEST(ProgressTest, RisesInSmallStepsToNearlyOne) {
     Generator<float> generator(1, Family::random);
     std::vector<Vec3f> points(60'000);
     std::vector<Rayf> rays;
+    rays.reserve(points.size());
     for (Vec3f& point : points) rays.push_back({point = random_vector(generator), random_vector(generator)});
     const auto flags = std::make_unique<bool[]>(points.size());
     const std::span<bool> answers(flags.get(), points.size());
