@@ -63,8 +63,8 @@ Box<T> of_points(const T* packed, std::size_t count) {
     const std::size_t lanes = hn::Lanes(tag);
     alignas(64) T lows[3 * block_width];
     alignas(64) T highs[3 * block_width];
-    std::fill_n(lows, 3 * block_width, infinity<T>());
-    std::fill_n(highs, 3 * block_width, -infinity<T>());
+    std::fill_n(lows, 3 * block_width, inf<T>());
+    std::fill_n(highs, 3 * block_width, -inf<T>());
     // Loads that straddle cache lines cost double.
     std::size_t head = 0;
     while (count > chunk && head < lanes &&

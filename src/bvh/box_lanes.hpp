@@ -27,12 +27,12 @@ struct alignas(64) BoxLanes {
     }
 
     BOXEN_HOT void clear(std::size_t lane) noexcept {
-        for (std::size_t row = 0; row < 6; ++row) rows[row][lane] = row < 3 ? infinity<T>() : -infinity<T>();
+        for (std::size_t row = 0; row < 6; ++row) rows[row][lane] = row < 3 ? inf<T>() : -inf<T>();
     }
 
     BOXEN_HOT constexpr void clear() noexcept {
         for (std::size_t row = 0; row < 6; ++row) {
-            for (T& bound : rows[row]) bound = row < 3 ? infinity<T>() : -infinity<T>();
+            for (T& bound : rows[row]) bound = row < 3 ? inf<T>() : -inf<T>();
         }
     }
 

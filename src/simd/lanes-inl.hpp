@@ -100,7 +100,7 @@ HWY_INLINE auto lowest_of(Tag tag, hn::Vec<Tag> values) {
     const T result = hn::GetLane(hn::MinOfLanes(tag, values));
     // These targets never give more than the largest number.
     constexpr bool stops_at_largest = (HWY_TARGET & (HWY_EMU128 | HWY_RVV)) != 0;
-    return stops_at_largest && result == largest<T> ? infinity<T>() : result;
+    return stops_at_largest && result == largest<T> ? inf<T>() : result;
 }
 
 }  // namespace boxen::detail::HWY_NAMESPACE

@@ -177,8 +177,8 @@ Voxels fill_cells(const Mesh<T>& mesh, const Grid<T>& grid, Fill fill, const Exe
     const Rasterizer<T> rasterizer(grid, *words);
     if (fill == Fill::solid) {
         Box<T> column = grid.box();
-        column.min.z = -infinity<T>();
-        column.max.z = infinity<T>();
+        column.min.z = -inf<T>();
+        column.max.z = inf<T>();
         for_triangles_in(mesh, column, part_of(execution, 0.1, 0.4),
                          [&](const Triangle<T>& t, Executor executor) { rasterizer.flip_crossings(t, executor); });
         Executor::run(part_of(execution, 0.4, 0.4), [&](Executor executor) { fill_by_parity(*words, executor); });

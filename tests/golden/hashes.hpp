@@ -3,6 +3,7 @@
 #include <boxen/boxen.hpp>
 
 #include <bit>
+#include <cmath>
 #include <map>
 #include <string>
 

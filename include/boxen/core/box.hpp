@@ -29,7 +29,7 @@ struct Box {
 
     /// All space.
     [[nodiscard]] BOXEN_INLINE static constexpr Box everything() noexcept {
-        const T far_end = detail::infinity<T>();
+        const T far_end = detail::inf<T>();
         return {{-far_end, -far_end, -far_end}, {far_end, far_end, far_end}};
     }
 

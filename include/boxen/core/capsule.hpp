@@ -70,7 +70,7 @@ template <Real T, std::same_as<Capsule<T>> Shape>
 template <Real T, std::same_as<Capsule<T>> Shape>
 [[nodiscard]] BOXEN_HOST_DEVICE T distance(const Box<T>& box, const Shape& capsule) noexcept {
     using namespace detail;
-    if (box.is_empty() || !is_valid(capsule)) return infinity<T>();
+    if (box.is_empty() || !is_valid(capsule)) return inf<T>();
     if (!is_finite(capsule.radius)) return 0;
     return narrow<T>(Separation(hull_of(box), hull_of(capsule.a, capsule.b))
                          .settle()

@@ -15,7 +15,7 @@ BOXEN_HOT constexpr Vec3<T> clamp(const Vec3<T>& point, const Box<T>& box) noexc
 /// The gap between the boxes on each axis; infinite if one is empty.
 template <Real T, Real U>
 BOXEN_HOT Vec3d gaps(const Box<T>& a, const Box<U>& b) noexcept {
-    if (a.is_empty() || b.is_empty()) return {infinity<double>(), 0, 0};
+    if (a.is_empty() || b.is_empty()) return {inf<double>(), 0, 0};
     const auto gap = [&](int axis) {
         return maximum(
             maximum(pin(widen(a.min[axis]) - widen(b.max[axis])), pin(widen(b.min[axis]) - widen(a.max[axis]))), 0.0);

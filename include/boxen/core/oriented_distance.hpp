@@ -31,7 +31,7 @@ inline namespace BOXEN_ABI {
 template <Real T, std::same_as<OrientedBox<T>> Shape>
 [[nodiscard]] BOXEN_HOST_DEVICE T distance(const Box<T>& box, const Shape& oriented_box) noexcept {
     using namespace detail;
-    if (box.is_empty() || !is_valid(oriented_box)) return infinity<T>();
+    if (box.is_empty() || !is_valid(oriented_box)) return inf<T>();
     // An oriented box can reach four times as far as the largest number, so an endless side is drawn out thrice more.
     Box<T> beyond{{}, {}};
     for (int axis = 0; axis < 3; ++axis) {
@@ -45,7 +45,7 @@ template <Real T, std::same_as<OrientedBox<T>> Shape>
 template <Real T, std::same_as<OrientedBox<T>> Shape>
 [[nodiscard]] BOXEN_HOST_DEVICE T distance(const OrientedBox<T>& a, const Shape& b) noexcept {
     using namespace detail;
-    if (!is_valid(a) || !is_valid(b)) return infinity<T>();
+    if (!is_valid(a) || !is_valid(b)) return inf<T>();
     return distance_from_hulls(a, hull_of(b.center), edge_hull(b, 0), edge_hull(b, 1), edge_hull(b, 2));
 }
 

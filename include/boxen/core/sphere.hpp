@@ -108,7 +108,7 @@ template <Real T>
 [[nodiscard]] BOXEN_HOST_DEVICE Sphere<T> bounding_sphere(const Box<T>& box) noexcept {
     using namespace detail;
     if (box.is_empty()) return {{not_a_number<T>(), not_a_number<T>(), not_a_number<T>()}, 0};
-    if (!box.is_bounded()) return {clamp(Vec3<T>{}, box), infinity<T>()};
+    if (!box.is_bounded()) return {clamp(Vec3<T>{}, box), inf<T>()};
     Vec3<T> center;
     Vec3<T> farthest;
     Vec3d half_diagonal;

@@ -45,7 +45,7 @@ BOXEN_OUTLINED Box<T> projective_image(const Box<T>& box, const Mat4<T>& matrix)
                     hold_ratio(image, axis, n(row.normal[k]), n(w.normal[k]));
                 } else if (row.normal[k] != 0) {
                     const bool upward = ((row.normal[k] > 0) == high) == (side == Side::positive);
-                    (upward ? image.max : image.min)[axis] = upward ? infinity<T>() : -infinity<T>();
+                    (upward ? image.max : image.min)[axis] = upward ? inf<T>() : -inf<T>();
                 }
             }
             hold_ratio(image, axis, plane_value(n, row, corner), plane_value(n, w, corner));

@@ -26,7 +26,7 @@ template <Real T, Real U = T, template <class> class Shape>
 requires detail::IsTriangle<Shape<T>>
 [[nodiscard]] BOXEN_HOST_DEVICE std::common_type_t<T, U> distance(const Shape<T>& triangle,
                                                                   const Vec3<U>& point) noexcept {
-    if (!is_valid(triangle) || !is_valid(point)) return detail::infinity<std::common_type_t<T, U>>();
+    if (!is_valid(triangle) || !is_valid(point)) return detail::inf<std::common_type_t<T, U>>();
     return detail::approach(triangle, point).distance();
 }
 

@@ -41,7 +41,7 @@ template <Real T>
 inline constexpr Bits<T> infinity_bits = sign_bit<T> - (Bits<T>{1} << (digits<T> - 1));
 template <Real T>
 inline constexpr T largest = (std::numeric_limits<T>::max)();
-/// Only for initialising a member. Code calls infinity(), which -ffast-math cannot see through.
+/// Only for initialising a member. Code calls inf(), which -ffast-math cannot see through.
 template <Real T>
 inline constexpr T stored_infinity = __builtin_bit_cast(T, infinity_bits<T>);
 template <int A, int B>
@@ -98,8 +98,9 @@ BOXEN_HOT constexpr T from_bits(Bits<T> bits) noexcept {
     return __builtin_bit_cast(T, pin(bits));
 }
 
+/// Under -ffast-math, Clang warns of any function that is named infinity.
 template <Real T>
-BOXEN_HOT constexpr T infinity() noexcept {
+BOXEN_HOT constexpr T inf() noexcept {
     return from_bits<T>(infinity_bits<T>);
 }
 

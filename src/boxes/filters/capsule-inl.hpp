@@ -38,7 +38,7 @@ struct ExactStage<T, Capsule<T>> {
     Vec3<T> d = capsule.b - capsule.a;
     Vec3<T> inverse{1 / d.x, 1 / d.y, 1 / d.z};
     T size = capsule.radius + absolute(d.x) + absolute(d.y) + absolute(d.z);
-    T margin = is_finite(16 * size * size) ? 32 * roundoff<T> * size + 8 * root_of_tiny<T> : infinity<T>();
+    T margin = is_finite(16 * size * size) ? 32 * roundoff<T> * size + 8 * root_of_tiny<T> : inf<T>();
 
     template <std::size_t Width>
     [[nodiscard]] HWY_NOINLINE unsigned misses(const BoxLanes<T, Width>& boxes, unsigned lanes) const {

@@ -48,7 +48,7 @@ struct SlabFilter {
             const auto cut = hn::Min(boxes.max(static_cast<unsigned>(axis)), boxes.splat(slabs.bounds.max[axis]));
             return hn::Sub(cut, boxes.splat(slabs.anchor[axis]));
         };
-        auto most = boxes.splat(-infinity<T>());
+        auto most = boxes.splat(-inf<T>());
         const auto test = [&](const Slab<T>& slab, int zero_axis) BOXEN_LANE_LAMBDA {
             auto middle = boxes.splat(0);
             auto reach = boxes.splat(slab.width);

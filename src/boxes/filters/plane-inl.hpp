@@ -42,7 +42,7 @@ struct Filter<T, Culling<T>> {
             const Vec3<T>& n = plane.normal;
             const T longest = maximum(absolute(n.x), maximum(absolute(n.y), absolute(n.z)));
             scaled[halves.added] = longest > 0 ? Plane<T>{n / longest, plane.offset / longest}
-                                               : Plane<T>{{}, plane.offset < 0 ? -infinity<T>() : infinity<T>()};
+                                               : Plane<T>{{}, plane.offset < 0 ? -inf<T>() : inf<T>()};
             halves.add(HalfSpace<T, false>::side_of(plane, 1));
         }
     }
@@ -65,7 +65,7 @@ struct Filter<T, Culling<T>> {
     /// Lanes whose box surely reaches every plane (`side` = 1), or is surely behind one (`side` = -1).
     template <class Boxes>
     [[nodiscard]] HWY_INLINE auto is_quickly(Boxes boxes, int side) const {
-        auto least = boxes.splat(infinity<T>());
+        auto least = boxes.splat(inf<T>());
         BOXEN_UNROLL
         for (std::size_t i = 0; i < 6; ++i) {
             auto value = boxes.splat(scaled[i].offset);

@@ -64,7 +64,7 @@ struct SlabSet {
         const auto term = axis.term(AsEstimate<T>{});
         if (!(term.x.has_sure_sign() || term.y.has_sure_sign() || term.z.has_sure_sign()) && axis.is_zero()) return;
         const double longest = maximum(term.x.magnitude, maximum(term.y.magnitude, term.z.magnitude));
-        if (!is_finite(longest)) error = infinity<T>();
+        if (!is_finite(longest)) error = inf<T>();
         slab.normal = narrow<T>(value_of(term) / longest);
         slab.size = {absolute(slab.normal.x), absolute(slab.normal.y), absolute(slab.normal.z)};
         slab.width = narrow<T>(2 * reach_along(widen(slab.normal)));

@@ -204,7 +204,7 @@ Nodes<T> build_tree(std::span<Item<T>> items, const Shaping<T>& shaping, Executo
     Nodes<T> nodes;
     if (items.empty()) return nodes;
     const auto splits = std::make_unique_for_overwrite<Split[]>(items.size());  // mostly never touched
-    Builder<T>(items, shaping, splits.get(), nodes, executor).build({max_depth, infinity<double>()});
+    Builder<T>(items, shaping, splits.get(), nodes, executor).build({max_depth, inf<double>()});
     return nodes;
 }
 

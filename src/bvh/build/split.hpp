@@ -29,7 +29,7 @@ struct alignas(8 * sizeof(T)) Item {
     }
 
     [[nodiscard]] BOXEN_HOT static Item nothing() noexcept {
-        const T none = infinity<T>();
+        const T none = inf<T>();
         return {{none, none, none, none, none, none, none, none}};
     }
 

@@ -34,7 +34,7 @@ HWY_INLINE void merge_into(Item<T>& all, const Item<T>& item) {
 template <Real T>
 HWY_INLINE void clear(Item<T>& item) {
     for_vectors<T, 8>([&](auto tag, std::size_t i)
-                          BOXEN_LANE_LAMBDA { hn::Store(hn::Set(tag, infinity<T>()), tag, item.values + i); });
+                          BOXEN_LANE_LAMBDA { hn::Store(hn::Set(tag, inf<T>()), tag, item.values + i); });
 }
 
 template <Real T>
@@ -96,7 +96,7 @@ struct Spread {
 
     HWY_INLINE explicit Spread(const Sampled<T>& sample) {
         for_vectors<T, 4>([&](auto tag, std::size_t axis) BOXEN_LANE_LAMBDA {
-            auto least = hn::Set(tag, infinity<T>()), most = hn::Neg(least), min = least, negated_max = least;
+            auto least = hn::Set(tag, inf<T>()), most = hn::Neg(least), min = least, negated_max = least;
             for (std::size_t k = 0; k < sample.size; ++k) {
                 const auto key = Key::of(tag, sample[k], axis);
                 least = hn::Min(key, least);
@@ -164,7 +164,7 @@ public:
             hn::LoadInterleaved4(tag, parts.edges + 4 * first, x, y, z, unused);
             return cost_of(tag, x, y, z, counts);
         };
-        auto least = hn::Set(tag, infinity<T>()), where = hn::Zero(tag);
+        auto least = hn::Set(tag, inf<T>()), where = hn::Zero(tag);
         for (std::size_t first = 0; first < 3 * BinCount; first += hn::Lanes(tag)) {
             const auto counts = hn::Load(tag, before.counts + first);
             const auto cost = hn::Add(costs(before, first, counts),
@@ -208,7 +208,7 @@ private:
     HWY_INLINE void sweep(std::size_t axis, Parts& before, Parts& after) const {
         const std::size_t start = axis * BinCount;
         for_vectors<T, 4>([&](auto tag, std::size_t k) BOXEN_LANE_LAMBDA {
-            const auto none = hn::Set(tag, infinity<T>());
+            const auto none = hn::Set(tag, inf<T>());
             auto min = none, negated_max = none;
             const auto take = [&](std::size_t bin) BOXEN_LANE_LAMBDA {
                 min = hn::Min(min, hn::Load(tag, bounds_[axis][bin].values + k));

@@ -57,7 +57,7 @@ Place cheapest_neighbor(BvhView<T> bvh, const Box<T>& box, const Units<T>& units
     Branch pending[(most_visits + max_depth) * node_width];
     Branch* end = pending;
     Place best = nowhere;
-    T least = infinity<T>();
+    T least = inf<T>();
     Branch branch{0, 0};
     for (unsigned visits = 1;; ++visits) {
         const Node<T>& node = bvh.node(branch.node);

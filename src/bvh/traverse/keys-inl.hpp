@@ -54,7 +54,7 @@ HWY_INLINE unsigned lanes_up_to(const T* keys, T horizon) {
 template <Real T, class ValueOf>
 HWY_INLINE T lowest_in(const BoxLanes<T, node_width>& boxes, unsigned lanes, const ValueOf& value_of) {
     const typename Slice<T, node_width>::Tag tag;
-    const auto none = hn::Set(tag, infinity<T>());
+    const auto none = hn::Set(tag, inf<T>());
     auto lowest = none;
     for (std::size_t lane = 0; lane < node_width; lane += hn::Lanes(tag)) {
         const auto own = hn::IfThenElse(mask_of(tag, lanes >> lane), value_of(Slice<T, node_width>{boxes, lane}), none);

@@ -24,7 +24,7 @@ struct AlongLine {
     static constexpr bool has_signed_keys = F::has_signed_keys;
 
     F& filter;
-    T horizon = infinity<T>();
+    T horizon = inf<T>();
 
     HWY_INLINE unsigned reach(const Node<T>& node, T* keys) const {
         return lane_bits(node.boxes, [&](auto slice) BOXEN_LANE_LAMBDA {
@@ -45,7 +45,7 @@ struct BackAlongLine {
     static constexpr bool has_signed_keys = true;
 
     const F& filter;
-    T horizon = infinity<T>();
+    T horizon = inf<T>();
 
     HWY_INLINE unsigned reach(const Node<T>& node, T* keys) const {
         return lane_bits(node.boxes, [&](auto slice) BOXEN_LANE_LAMBDA {
@@ -62,7 +62,7 @@ struct FromPoint {
     static constexpr bool has_signed_keys = false;
 
     Vec3<T> point;
-    T horizon = infinity<T>();
+    T horizon = inf<T>();
 
     HWY_INLINE unsigned reach(const Node<T>& node, T* keys) const {
         return lane_bits(node.boxes, [&](auto slice) BOXEN_LANE_LAMBDA {

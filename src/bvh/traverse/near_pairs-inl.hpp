@@ -63,7 +63,7 @@ private:
     /// many small steps. So each item of a new best pair searches the whole other tree, in turn, while that helps.
     HWY_NOINLINE void slide() {
         is_sliding_ = true;
-        T before = infinity<T>();
+        T before = inf<T>();
         for (int turn = 0; turn < most_turns && leaves_.horizon() < before && !leaves_.is_tied(); ++turn) {
             before = leaves_.horizon();
             for (const bool is_first : {false, true})

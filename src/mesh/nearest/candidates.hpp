@@ -38,7 +38,7 @@ public:
     void settle();
 
     /// Once settled. Infinite if there is none.
-    [[nodiscard]] T distance() const noexcept { return winner_ ? best_.value : infinity<T>(); }
+    [[nodiscard]] T distance() const noexcept { return winner_ ? best_.value : inf<T>(); }
 
     /// Once settled.
     [[nodiscard]] std::optional<MeshPoint<T>> nearest() const noexcept;

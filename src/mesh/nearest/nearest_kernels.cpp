@@ -74,7 +74,7 @@ void nearest_each(MeshView<T> mesh, std::span<const Vec3<T>> points, T max_dista
 template <Real T>
 void distances(MeshView<T> mesh, std::span<const Vec3<T>> points, std::span<T> found, Meter& meter) {
     for (std::size_t i = 0; i < points.size(); ++i) {
-        Candidates<T> candidates({mesh}, points[i], infinity<T>(), meter);
+        Candidates<T> candidates({mesh}, points[i], inf<T>(), meter);
         search_from<false, T>({mesh}, points[i], nullptr, candidates, meter);
         found[i] = candidates.distance();
     }

@@ -38,7 +38,7 @@ public:
                              BOXEN_LANE_LAMBDA { return hn::MulAdd(az, bz, hn::MulAdd(ay, by, hn::Mul(ax, bx))); };
         const auto zero = hn::Zero(tag), one = splat(1);
         const auto within_unit = [&](auto x) BOXEN_LANE_LAMBDA { return minimum(maximum(x, zero), one); };
-        auto upper = splat(infinity<T>());
+        auto upper = splat(inf<T>());
         for (std::size_t lane = 0; lane < triangle_width; lane += hn::Lanes(tag)) {
             const auto at = [&](unsigned axis, unsigned vertex)
                                 BOXEN_LANE_LAMBDA { return hn::LoadU(tag, triangles.rows[axis][vertex] + lane); };

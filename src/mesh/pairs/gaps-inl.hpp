@@ -45,7 +45,7 @@ HWY_INLINE V length_above(V x, V y, V z) {
 /// the length of a normal can overflow, which makes its bound 0.
 template <Real T>
 HWY_INLINE T gap_slack(double reach) {
-    return reach < Ordinary<T>::large ? static_cast<T>(64 * roundoff<T> * reach) + 16 * root_of_tiny<T> : infinity<T>();
+    return reach < Ordinary<T>::large ? static_cast<T>(64 * roundoff<T> * reach) + 16 * root_of_tiny<T> : inf<T>();
 }
 
 /// `own` holds the boxes in their mesh's space, and `placed` in the world.

@@ -43,7 +43,7 @@ public:
                 const V span = hn::Sub(hn::Max(hn::Max(a, b), hn::Max(c, hn::Set(tag, box_.max[axis]))),
                                        hn::Min(hn::Min(a, b), hn::Min(c, hn::Set(tag, box_.min[axis]))));
                 return hn::IfThenElse(hn::Lt(span, hn::Set(tag, Ordinary<T>::large)),
-                                      hn::Add(span, hn::Set(tag, Ordinary<T>::small)), hn::Set(tag, infinity<T>()));
+                                      hn::Add(span, hn::Set(tag, Ordinary<T>::small)), hn::Set(tag, inf<T>()));
             };
             // Bit sets of lanes, in which corner i of one triangle is corner k of the other.
             unsigned ours_is[3][3] = {}, theirs_is[3][3] = {};

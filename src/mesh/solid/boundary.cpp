@@ -24,7 +24,7 @@ double change_by_edge(const Vec3d& p, const Vec3d& q, double reach) noexcept {
     const double size = length(edge);
     const double share = minimum(maximum(-dot(p, edge) / dot(edge, edge), 0.0), 1.0);
     const double gap = length(p + edge * share) * (1 - 0x1p-20) - size * 0x1p-20 - reach;
-    return is_clear(gap, reach) && is_clear(size, 0) ? size * reach / (gap * (gap + reach)) : infinity<double>();
+    return is_clear(gap, reach) && is_clear(size, 0) ? size * reach / (gap * (gap + reach)) : inf<double>();
 }
 
 }  // namespace
@@ -127,7 +127,7 @@ void Boundary<T>::spend_change(Index node, const Vec3d& point, double reach, dou
     for (unsigned lanes = nodes[node].used(); lanes != 0 && budget > 0;) {
         const unsigned lane = take_lowest(lanes);
         const Index child = nodes[node].child[lane];
-        const double change = is_clear(gaps[lane], reach) ? changes[lane] : infinity<double>();
+        const double change = is_clear(gaps[lane], reach) ? changes[lane] : inf<double>();
         if (gaps[lane] > field.radius[lane] || change < budget / 128) {
             budget -= change;
         } else if (nodes[node].is_branch(lane)) {

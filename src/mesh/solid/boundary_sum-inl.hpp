@@ -105,7 +105,7 @@ private:
     static constexpr std::size_t capacity = 16 * loop_width;
 
     [[nodiscard]] HWY_INLINE unsigned on_upward_ray(const Node<T>& node) const {
-        const Filter<T, Box<T>> filter(Box<T>{point_, {point_.x, point_.y, infinity<T>()}});
+        const Filter<T, Box<T>> filter(Box<T>{point_, {point_.x, point_.y, inf<T>()}});
         return maybe_bits(node.boxes, filter);
     }
 

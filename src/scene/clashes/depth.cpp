@@ -74,7 +74,7 @@ private:
     /// How deep a box reaches into the solid's bounds.
     [[nodiscard]] double ceiling_of(const Boxd& box) const noexcept {
         const Boxd around = Boxd::from(solid_.bounds);
-        double ceiling = infinity<double>();
+        double ceiling = inf<double>();
         for (int k = 0; k < 3; ++k) {
             ceiling = minimum(box.max[k] - around.min[k], ceiling);
             ceiling = minimum(around.max[k] - box.min[k], ceiling);
@@ -106,7 +106,7 @@ private:
 
     std::optional<MeshPoint<T>> nearest_on(PlacedMesh<T> mesh, const Vec3<T>& point) {
         if (!is_valid(point)) return std::nullopt;
-        return kernels<MeshPointKernels, T>().nearest_placed(mesh, point, infinity<T>(), nullptr, meter_);
+        return kernels<MeshPointKernels, T>().nearest_placed(mesh, point, inf<T>(), nullptr, meter_);
     }
 
     /// At the point of the surface that is nearest to the aim.

@@ -20,8 +20,7 @@ public:
         int solid;
     };
 
-    explicit MovedLine(const Triangle<T>& t) noexcept
-        : line_{t.a, t.b, t.a, -infinity<T>(), infinity<T>()}, aside_(t.c) {}
+    explicit MovedLine(const Triangle<T>& t) noexcept : line_{t.a, t.b, t.a, -inf<T>(), inf<T>()}, aside_(t.c) {}
 
     /// False if it passes no triangle of the mesh.
     bool add_passages(PlacedMesh<T> mesh, int solid, Meter& meter) {

@@ -19,10 +19,8 @@ void search_outward(BvhView<T> bvh, const Node<T>& node, const Placement<T>& pla
                     const Raise& raise) noexcept {
     std::pair<T, unsigned> order[node_width];
     for (unsigned lane = 0; lane < node_width; ++lane)
-        order[lane] = {has_bit(node.used(), lane) ? extent_of(placement(node.boxes.get(lane)), side) : -infinity<T>(),
-                       lane};
-    for (auto* next = order; (next = std::max_element(order, std::end(order)))->first > best;
-         next->first = -infinity<T>()) {
+        order[lane] = {has_bit(node.used(), lane) ? extent_of(placement(node.boxes.get(lane)), side) : -inf<T>(), lane};
+    for (auto* next = order; (next = std::max_element(order, std::end(order)))->first > best; next->first = -inf<T>()) {
         if (node.is_branch(next->second)) {
             search_outward(bvh, bvh.child(node, next->second), placement, side, best, raise);
         } else {
@@ -41,8 +39,8 @@ void raise_to_extent(PlacedMesh<T> mesh, int side, T& best) noexcept {
 template <Real T, class Raise>
 Box<T> box_of_extents(const Raise& raise) noexcept {
     T extents[6];
-    for (int side = 0; side < 6; ++side) raise(side, extents[side] = -infinity<T>());
-    if (extents[0] == -infinity<T>()) return {};
+    for (int side = 0; side < 6; ++side) raise(side, extents[side] = -inf<T>());
+    if (extents[0] == -inf<T>()) return {};
     return {{-extents[0], -extents[1], -extents[2]}, {extents[3], extents[4], extents[5]}};
 }
 

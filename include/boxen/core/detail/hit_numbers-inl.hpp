@@ -43,7 +43,7 @@ BOXEN_HOT Input time_at_bounds(const Xyz<Input>& origin, const Xyz<Number>& dire
     const Number speed = absolute(direction.x + direction.y + direction.z);
     const Number time =
         only_in(along_an_axis(direction), divide(minimum(gap, constant<Number>(largest<double>)), speed));
-    return converted<T>(if_below(zero, time, time, constant<Number>(-infinity<double>())));
+    return converted<T>(if_below(zero, time, time, constant<Number>(-inf<double>())));
 }
 
 /// `Input` is T, or a vector of as many T as one of double has.

@@ -39,21 +39,21 @@ BOXEN_HOST_DEVICE T measure(const Polynomial& polynomial, double divisor = 1) no
 
 template <template <class> class V, Real T>
 BOXEN_HOST_DEVICE T mean_edge(const V<T>& low, const V<T>& high) noexcept {
-    if (!is_valid(low) || !is_valid(high)) return infinity<T>();
+    if (!is_valid(low) || !is_valid(high)) return inf<T>();
     return measure<T>([&](auto n) { return n(high.x, low.x) + n(high.y, low.y) + n(high.z, low.z); }, 3);
 }
 
 template <template <class> class V, Real T>
 BOXEN_HOST_DEVICE T volume(const V<T>& low, const V<T>& high) noexcept {
     if (low.x == high.x || low.y == high.y || low.z == high.z) return 0;
-    if (!is_valid(low) || !is_valid(high)) return infinity<T>();
+    if (!is_valid(low) || !is_valid(high)) return inf<T>();
     return measure<T>([&](auto n) { return n(high.x, low.x) * n(high.y, low.y) * n(high.z, low.z); });
 }
 
 template <template <class> class V, Real T>
 BOXEN_HOST_DEVICE T area(const V<T>& low, const V<T>& high) noexcept {
     if ((low.x == high.x ? 1 : 0) + (low.y == high.y ? 1 : 0) + (low.z == high.z ? 1 : 0) >= 2) return 0;
-    if (!is_valid(low) || !is_valid(high)) return infinity<T>();
+    if (!is_valid(low) || !is_valid(high)) return inf<T>();
     const auto half = [&](auto n) {
         return n(high.x, low.x) * (n(high.y, low.y) + n(high.z, low.z)) + n(high.y, low.y) * n(high.z, low.z);
     };

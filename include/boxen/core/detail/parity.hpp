@@ -41,7 +41,7 @@ struct AxisRay {
     template <Real T>
     [[nodiscard]] BOXEN_HOT Box<T> path_from(const Vec3<T>& point) const noexcept {
         Box<T> path{point, point};
-        (rises ? path.max : path.min)[axis] = rises ? infinity<T>() : -infinity<T>();
+        (rises ? path.max : path.min)[axis] = rises ? inf<T>() : -inf<T>();
         return path;
     }
 };

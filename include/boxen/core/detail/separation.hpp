@@ -47,7 +47,7 @@ public:
 
     /// Goes on to the nearest feature. The calls below are about the feature that was reached.
     BOXEN_HOST_DEVICE Separation& settle() noexcept {
-        while (advance(infinity<double>())) continue;
+        while (advance(inf<double>())) continue;
         return *this;
     }
 

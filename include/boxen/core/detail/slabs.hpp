@@ -62,7 +62,7 @@ BOXEN_HOT Slabs<T> make_slabs(const Line<T>& line) noexcept {
                 slabs.slack += pin(absolute(slabs.inverse[axis]) * pin(4 * tiny<T>));
             }
         } else if (line.head[axis] == line.tail[axis]) {
-            slabs.inverse[axis] = infinity<T>();
+            slabs.inverse[axis] = inf<T>();
             slabs.parallel_axes |= 1U << axis;
         } else {
             slabs.inverse[axis] = not_a_number<T>();

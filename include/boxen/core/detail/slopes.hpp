@@ -62,7 +62,7 @@ template <Real T>
 BOXEN_HOST_DEVICE Enclosure<T> enclose_position(T origin, T speed, T t, bool& is_usable) noexcept {
     if (speed == 0 || t == 0) return {origin, origin};
     if (is_finite(t)) return enclose(origin, speed, t, is_usable);
-    const T beyond = (speed > 0) == (t > 0) ? infinity<T>() : -infinity<T>();
+    const T beyond = (speed > 0) == (t > 0) ? inf<T>() : -inf<T>();
     return {beyond, beyond};
 }
 
