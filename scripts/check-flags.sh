@@ -108,7 +108,8 @@ for refusal in "${refused[@]}"; do
     echo "ok      $command is refused"
 done
 
-mapfile -t headers < <(cd include && find boxen -name '*.hpp')
+# An -inl.hpp is text for another header to include within its namespace.
+mapfile -t headers < <(cd include && find boxen -name '*.hpp' ! -name '*-inl.hpp')
 for compiler in "${header_compilers[@]}"; do
     in_parallel "compile_header $compiler" "${headers[@]}"
     echo "ok      $compiler compiles each of ${#headers[@]} headers alone"
