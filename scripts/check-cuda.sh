@@ -43,6 +43,8 @@ fi
 check_kernels float
 check_kernels double
 
+# Host code needs no flag.
+nvcc -x cu -std=c++20 -Iinclude -Werror all-warnings -c tests/release/1.0/meshes.cpp -o "$work/host.o"
 for source in tests/release/1.0/{containers,meshes}.cpp; do "${nvcc[@]}" -c "$source" -o "$work/host.o"; done
 "${nvcc[@]}" -c tests/core/comparison/answers.cpp -o "$work/answers.o"
 for source in tests/support/*.cpp tests/core/comparison/judge.cpp tests/flags/compare_all.cpp; do

@@ -90,7 +90,7 @@ inline namespace BOXEN_ABI {
 
 /// A point's image, in the wider of the two types.
 template <PointLike V, Real T>
-BOXEN_HOST_DEVICE auto image_of(const V& point, const Mat4<T>& matrix) {
+auto image_of(const V& point, const Mat4<T>& matrix) {
     using Wide = std::common_type_t<RealFor<V>, T>;
     if constexpr (std::same_as<Wide, T>) {
         return transformed(Vec3<T>::from(point), matrix);
@@ -175,7 +175,7 @@ template <Bounded X>
 
 /// The bounds of transformed(point, matrix) over a range of points. Images that are not finite are skipped.
 template <detail::PointRange Range, Real T>
-[[nodiscard]] BOXEN_HOST_DEVICE auto bounds_of(Range&& points, const Mat4<T>& matrix) {
+[[nodiscard]] auto bounds_of(Range&& points, const Mat4<T>& matrix) {
     decltype(bounds_of(detail::image_of(*std::begin(points), matrix))) box;
     for (const auto& point : points) detail::gather(box, detail::image_of(point, matrix));
     return detail::copy_of(box);
@@ -198,7 +198,7 @@ template <class Indices = std::initializer_list<int>, class Points>
 }
 
 template <class Indices = std::initializer_list<int>, class Points, Real T>
-[[nodiscard]] BOXEN_HOST_DEVICE auto bounds_of_indexed(Indices&& indices, Points&& points, const Mat4<T>& matrix) {
+[[nodiscard]] auto bounds_of_indexed(Indices&& indices, Points&& points, const Mat4<T>& matrix) {
     return detail::merge_indexed(indices,
                                  [&](auto index) { return detail::image_of(detail::point_at(points, index), matrix); });
 }

@@ -43,7 +43,7 @@ BOXEN_HOST_DEVICE double share_within(const OrientedBox<T>& smaller, const Orien
         };
         Vec3d normal;
         for (unsigned i = 0; i < 3; ++i) normal[i] = scaled([&](auto n) { return lean(n, i); });
-        for (const int side : std::array{1, -1}) {
+        for (const int side : std::array<int, 2>{1, -1}) {
             const double offset = scaled([&](auto n) {
                 const auto middle = dot_term(axis.term(n), vector_term(n, larger.center, smaller.center));
                 const auto reach = absolute(volume_term(n, larger));

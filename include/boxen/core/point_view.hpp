@@ -26,10 +26,10 @@ struct PointView {
         using iterator_concept = std::forward_iterator_tag;
 
         Iterator() = default;
-        BOXEN_INLINE Iterator(const T* first, std::size_t offset, std::size_t stride) noexcept
+        BOXEN_INLINE BOXEN_HOST_DEVICE Iterator(const T* first, std::size_t offset, std::size_t stride) noexcept
             : first_(first), offset_(offset), stride_(stride) {}
 
-        BOXEN_INLINE Vec3<T> operator*() const noexcept {
+        BOXEN_INLINE BOXEN_HOST_DEVICE Vec3<T> operator*() const noexcept {
             const auto coordinate = [&](std::size_t axis) {
                 T value;
                 std::memcpy(&value, reinterpret_cast<const char*>(first_) + offset_ + axis * sizeof value,
@@ -38,14 +38,16 @@ struct PointView {
             };
             return {coordinate(0), coordinate(1), coordinate(2)};
         }
-        BOXEN_INLINE Iterator& operator++() noexcept {
+        BOXEN_INLINE BOXEN_HOST_DEVICE Iterator& operator++() noexcept {
             offset_ += stride_;
             return *this;
         }
-        BOXEN_INLINE Iterator operator++(int) noexcept {
+        BOXEN_INLINE BOXEN_HOST_DEVICE Iterator operator++(int) noexcept {
             return {first_, std::exchange(offset_, offset_ + stride_), stride_};
         }
-        BOXEN_INLINE bool operator==(const Iterator& other) const noexcept { return offset_ == other.offset_; }
+        BOXEN_INLINE BOXEN_HOST_DEVICE bool operator==(const Iterator& other) const noexcept {
+            return offset_ == other.offset_;
+        }
 
     private:
         const T* first_ = nullptr;

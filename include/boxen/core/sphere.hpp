@@ -94,7 +94,7 @@ template <Real T>
     if (!detail::is_finite(sphere.radius)) return Box<T>::everything();
     Box<T> box;
     for (int axis = 0; axis < 3; ++axis) {
-        for (const bool upward : std::array{false, true}) {
+        for (const bool upward : std::array<bool, 2>{false, true}) {
             const auto end = [&](auto n) { return n(sphere.center[axis], upward ? -sphere.radius : sphere.radius); };
             (upward ? box.max : box.min)[axis] = detail::directed_value_of<T>(end, upward);
         }

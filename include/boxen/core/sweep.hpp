@@ -87,7 +87,7 @@ BOXEN_HOST_DEVICE Contact<T> contact_on(int axis, const Impact<T>& impact, const
             rest_against(contact.box, moving, k, rising, rising ? obstacle.min[k] : obstacle.max[k]);
             continue;
         }
-        for (T* bound : std::array{&contact.box.min[k], &contact.box.max[k]}) {
+        for (T* bound : std::array<T*, 2>{&contact.box.min[k], &contact.box.max[k]}) {
             if (!is_finite(*bound)) continue;
             *bound = position_at(impact.when, time, *bound, displacement[k], T{0});
             if (!is_finite(*bound)) *bound = rising ? largest<T> : -largest<T>;

@@ -59,8 +59,9 @@ static_assert(sizeof(0.5) == sizeof(double), "boxen cannot be exact under -fsing
 #endif
 
 // Every function of the core that is not constexpr carries this, or one of the three macros that hold it. With
-// --expt-relaxed-constexpr, nvcc silently drops a constexpr function's calls of one that does not.
-#if defined(__CUDACC__)
+// --expt-relaxed-constexpr, nvcc silently drops a constexpr function's calls of one that does not. Without that flag,
+// the core is for the host alone.
+#if defined(__CUDACC_RELAXED_CONSTEXPR__)
 #define BOXEN_HOST_DEVICE __host__ __device__
 #else
 #define BOXEN_HOST_DEVICE

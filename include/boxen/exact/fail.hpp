@@ -8,7 +8,7 @@
 
 namespace boxen::detail::inline BOXEN_ABI {
 
-#if defined(__CUDACC__)
+#if defined(__CUDACC_RELAXED_CONSTEXPR__)
 /// A kernel cannot throw, so it stops.
 template <class Error>
 [[noreturn]] BOXEN_HOST_DEVICE void fail([[maybe_unused]] const char* message) {

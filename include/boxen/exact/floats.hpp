@@ -60,7 +60,7 @@ inline constexpr T harmless_addend = roundoff<T> / tiny<T> * 2;
 
 template <class V>
 BOXEN_HOT void hide_from_optimiser([[maybe_unused]] V& value) noexcept {
-#if defined(__CUDA_ARCH__)
+#if defined(__CUDA_ARCH__) && defined(__CUDACC_RELAXED_CONSTEXPR__)
     // ptxas fuses across an empty asm, but not across an addition that rounds. Adding -0 changes no number.
     if constexpr (std::same_as<V, float>) value = __fadd_rn(value, -0.0F);
     if constexpr (std::same_as<V, double>) value = __dadd_rn(value, -0.0);

@@ -16,7 +16,7 @@ BOXEN_OUTLINED Box<T> exact_affine_image(const Box<T>& box, const AffineRows<T>&
     if (box.is_empty() || !is_valid(rows[0]) || !is_valid(rows[1]) || !is_valid(rows[2])) return {};
     Box<T> image = Box<T>::everything();
     for (int axis = 0; axis < 3; ++axis) {
-        for (const bool upward : std::array{false, true}) {
+        for (const bool upward : std::array<bool, 2>{false, true}) {
             const Vec3<T> corner = extreme_corner(box, rows[axis].normal, upward ? 1 : -1);
             if (!is_valid(corner)) continue;
             (upward ? image.max : image.min)[axis] =

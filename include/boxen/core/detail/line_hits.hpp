@@ -134,7 +134,7 @@ BOXEN_HOST_DEVICE std::optional<Hit<T>> first_on_surface(const Box<T>& box, cons
     if (entry.axis != no_axis) return hit_at(box, line, entry, true, t_enter);
     // The start is in the box. It may lie on a face that the line crosses, or on one that it runs along.
     for (int axis = 0; axis < 3 && entry.is_finite; ++axis) {
-        for (const bool entering : std::array{true, false}) {
+        for (const bool entering : std::array<bool, 2>{true, false}) {
             const Endpoint<T> face = face_point(box, line, axis, entering);
             if (face.is_finite && compare(face.crossing, entry.crossing) == 0) {
                 return hit_at(box, line, face, entering, t_enter);
