@@ -106,7 +106,7 @@ void write_nearest(const Held& self, const Array<const T>& point_array, double m
         v[i] = one.v;
         point[i] = one.point;
     };
-    if (nb::len(keep) > 0) {
+    if (keep.begin() != keep.end()) {
         for (std::size_t i = 0; i < points.size(); ++i)
             write(i, target_of(self).nearest(points[i], static_cast<T>(max_distance), kept_by(keep[0])));
         return;

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "base/team.hpp"
+#include "boxen/exact/floats.hpp"
 
 namespace boxen::detail {
 
@@ -59,7 +60,7 @@ bool Executor::is_polled() const noexcept {
 void Executor::checkpoint() const {
     if (call_ == nullptr) return;
     call_->stop_if_failed();
-    if (call_->polls_here()) call_->execution.poll(std::min(call_->done.load() / Call::whole, 1.0));
+    if (call_->polls_here()) call_->execution.poll(minimum(call_->done.load() / Call::whole, 1.0));
 }
 
 void Executor::advance(double share) const noexcept {
@@ -97,8 +98,7 @@ void Executor::record(const WalkCounts& counts) const noexcept {
 
 Execution part_of(const Execution& whole, double from, double to) {
     Execution part = whole;
-    if (whole.poll)
-        part.poll = [&whole, from, to](double done) { whole.poll(std::min(from + (to - from) * done, to)); };
+    if (whole.poll) part.poll = [&whole, from, to](double done) { whole.poll(minimum(from + (to - from) * done, to)); };
     return part;
 }
 
