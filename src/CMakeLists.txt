@@ -31,27 +31,39 @@ add_library(boxen
     mesh/pairs/mesh_pairs.cpp
     mesh/pairs/nearest_pair.cpp
     mesh/pairs/pair_kernels.cpp
+    mesh/rays/leaving.cpp
     mesh/rays/ray_kernels.cpp
     mesh/searches.cpp
     mesh/shapes/leaves.cpp
     mesh/shapes/shape_kernels.cpp
     mesh/solid/boundary.cpp
+    mesh/solid/cuts.cpp
     mesh/solid/edges.cpp
     mesh/solid/far_field.cpp
     mesh/solid/inside.cpp
     mesh/solid/inside_kernels.cpp
+    mesh/solid/junctions.cpp
     mesh/solid/loops.cpp
+    mesh/solid/nesting.cpp
+    mesh/solid/patches.cpp
+    mesh/solid/rough_field.cpp
+    mesh/solid/shells.cpp
+    mesh/solid/signed_distance.cpp
+    mesh/solid/skin.cpp
+    mesh/solid/solid.cpp
     mesh/storage/data.cpp
     mesh/storage/exact_stages.cpp
     mesh/sweep/capsule_sweep.cpp
     scene/clashes/clashes.cpp
     scene/clashes/depth.cpp
-    scene/clashes/solids.cpp
+    scene/clashes/part.cpp
     scene/instances/data.cpp
     scene/instances/ray_kernels.cpp
     scene/instances/searches.cpp
+    scene/instances/solids.cpp
     scene/scene.cpp
     simd/dispatch.cpp
+    voxels/crossings.cpp
     voxels/enclosed.cpp
     voxels/grid.cpp
     voxels/voxelize.cpp

@@ -20,6 +20,7 @@ from command_sizes import print_command_sizes
 from pair_rows import rows_of_pairs
 from point_rows import open3d_scene, print_wrong_signs, rows_of_points
 from rows import Row, Run, print_header, print_row, timed
+from solid_rows import print_growth, print_real_meshes, rows_of_soups
 from trimesh.ray.ray_pyembree import RayMeshIntersector
 from workloads import Workloads
 
@@ -197,6 +198,7 @@ def main() -> int:
     for row in chain(
         rows_against_open3d(workloads[1]),
         rows_of_points(workloads[1]),
+        rows_of_soups(workloads[1]),
         rows_of_pairs(workloads[1]),
         rows_of_boxes(),
         *map(rows_against_peers, workloads),
@@ -205,6 +207,10 @@ def main() -> int:
             (ours, our_count), (theirs, their_count) = row.measure()
             times = (f"{ours * 1e3:.1f}", f"{theirs * 1e3:.1f}", f"{theirs / ours:.2f}")
             print_row(row.name, *times, row.aim or "", our_count, their_count)
+    if re.search(options.filter, "peer: real meshes"):
+        print_real_meshes()
+    if re.search(options.filter, "peer: growth of solids"):
+        print_growth()
     if re.search(options.filter, "peer: wrong signs"):
         print_wrong_signs(workloads[1])
     return 0 if agree else 1

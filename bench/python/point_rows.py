@@ -11,7 +11,7 @@ import numpy as np
 import open3d
 import trimesh
 from rows import Row, Run, print_header, print_row, timed
-from workloads import Workloads
+from workloads import Workloads, as_soup
 
 import boxen
 
@@ -65,16 +65,14 @@ def rows_of_points(w: Workloads) -> Iterator[Row]:
         )
 
     occupancy = partial(scene.compute_occupancy, open3d.core.Tensor(w.points), nthreads=1)
-    for rule in ("even_odd", "winding"):
+    for rule in ("solid", "even_odd", "winding"):
         ours, theirs = timed(partial(mesh.contains, w.points, rule), np.sum), timed(occupancy, np.count_nonzero)
         yield row(f"`contains`, {rule}: Open3D `compute_occupancy`", ours, theirs, 1.5)
 
-    corners = w.vertices[w.faces]
-    shrunk = 0.99 * corners + 0.01 * corners.mean(axis=1, keepdims=True)
     for kind, vertices, faces, points, aim in (
         ("closed", w.vertices, w.faces, w.points, 5),
         ("holed", w.vertices, w.holed_faces, w.points, 1),
-        ("soup", shrunk.reshape(-1, 3), np.arange(3 * len(shrunk)).reshape(-1, 3), w.points[:10_000], 0),
+        ("soup", *as_soup(w.vertices, w.faces), w.points[:10_000], 0),
     ):
         mesh = boxen.Mesh(vertices, faces, w.dtype)
         name = f"{kind}, {len(mesh.boundary_edges())} open edges: libigl `FastWindingNumberBVH`"

@@ -8,6 +8,13 @@ QUERIES = 200_000
 HOLES = 24
 
 
+def as_soup(vertices: np.ndarray, faces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each triangle is 1% smaller, so that no two share an edge."""
+    corners = vertices[faces]
+    shrunk = 0.99 * corners + 0.01 * corners.mean(axis=1, keepdims=True)
+    return shrunk.reshape(-1, 3), np.arange(3 * len(shrunk)).reshape(-1, 3)
+
+
 class Workloads:
     def __init__(self, path: str, dtype: str) -> None:
         random = np.random.default_rng(1)

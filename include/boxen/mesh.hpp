@@ -56,9 +56,14 @@ auto gather_corners(Range& faces) {
 }  // namespace BOXEN_ABI
 }  // namespace detail
 
-/// What is inside a mesh, besides its surface. `even_odd`: a way out crosses an odd number of triangles. `winding`: the
-/// winding number is above 1/2 in size, which also serves overlapping parts, T-junctions and holes.
-enum class Inside { even_odd, winding };
+/// What is inside a mesh, besides its surface.
+///
+/// `solid`, the default: the solid that it stands for. Flipped, doubled and double-sided faces, split vertices and
+/// mirrored parts change nothing. Overlapping and abutting parts give their union, and an inward shell is a cavity
+/// where it lies wholly within the rest. Holes are spanned, and a lone sheet holds nothing. The others take the faces
+/// as given. `even_odd`: the way towards +z crosses an odd number of them. `winding`: the winding number is above 1/2
+/// in size.
+enum class Inside { even_odd, winding, solid };
 
 /// Triangles in a tree. Whether a ray meets one is exact, from either side, edges and vertices included, so none leaks
 /// through a closed mesh. A ray does not hit a triangle in whose plane it lies, nor one of zero area; a triangle with a
@@ -116,19 +121,24 @@ public:
     /// Those with the three corners of an earlier one, in any order, ascending.
     [[nodiscard]] std::vector<Index> duplicate_triangles() const;
 
+    /// How each triangle counts in the solid: 1 as it is given, -1 turned over, and 0 not at all, like a second copy, a
+    /// wall between two parts or a lone sheet.
+    [[nodiscard]] std::vector<std::int8_t> mended_orientation(const Execution& execution = {}) const;
+    /// The edges that are still open then: the rims of the holes that the solid spans. With none, it is exact.
+    [[nodiscard]] std::vector<Segment<T>> spanned_edges(const Execution& execution = {}) const;
+
     /// A ray that leaves triangle `index`, and so hits neither it nor any other in its plane. Its origin is `point`,
-    /// moved if need be just across that plane to the side that `direction` goes to. Throws std::out_of_range unless
-    /// index < size().
+    /// moved if need be by a few roundings: just across that plane to the side that `direction` goes to, and at an edge
+    /// or a vertex into plain view of the triangle's interior. Throws std::out_of_range unless index < size().
     [[nodiscard]] Ray<T> ray_from(std::size_t index, const Vec3<T>& point, const Vec3<T>& direction) const;
 
-    /// True if the point is on the surface, or inside by the rule. The even-odd rule is exact; for an open mesh, it
-    /// counts the triangles that a ray from the point towards +z crosses. Where edges do not cancel, rounding can tip a
-    /// winding number that is all but 1/2.
-    [[nodiscard]] bool contains(const Vec3<T>& point, Inside rule = Inside::even_odd) const;
+    /// True if the point is on the surface, or inside by the rule. Exact, but on a mesh with holes, where rounding can
+    /// tip the answer for a point on the surface that spans one.
+    [[nodiscard]] bool contains(const Vec3<T>& point, Inside rule = Inside::solid) const;
     /// inside[i] = contains(points[i], rule). Here and below, the rule may come before the execution or after it, and
     /// lengths that differ throw std::invalid_argument.
     void contains_each(std::span<const Vec3<T>> points, std::span<bool> inside, const Execution& execution = {},
-                       Inside rule = Inside::even_odd) const;
+                       Inside rule = Inside::solid) const;
     template <std::same_as<Inside> Rule>
     BOXEN_INLINE void contains_each(std::span<const Vec3<T>> points, std::span<bool> inside, Rule rule,
                                     const Execution& execution = {}) const {
@@ -144,15 +154,27 @@ public:
     void winding_numbers(std::span<const Vec3<T>> points, std::span<double> numbers,
                          const Execution& execution = {}) const;
 
-    /// The distance of nearest(point), negative inside. Infinite if there is none.
-    [[nodiscard]] T signed_distance(const Vec3<T>& point, Inside rule = Inside::winding) const;
+    /// The distance to the solid's boundary, negative inside; infinite if there is none. A face with the solid on both
+    /// sides is buried, and does not count. By the other rules it is the distance of nearest(point).
+    [[nodiscard]] T signed_distance(const Vec3<T>& point, Inside rule = Inside::solid) const;
     /// distances[i] = signed_distance(points[i], rule).
     void signed_distances(std::span<const Vec3<T>> points, std::span<T> distances, const Execution& execution = {},
-                          Inside rule = Inside::winding) const;
+                          Inside rule = Inside::solid) const;
     template <std::same_as<Inside> Rule>
     BOXEN_INLINE void signed_distances(std::span<const Vec3<T>> points, std::span<T> distances, Rule rule,
                                        const Execution& execution = {}) const {
         signed_distances(points, distances, execution, rule);
+    }
+
+    /// The point that signed_distance(point, rule) measures to, with that distance.
+    [[nodiscard]] std::optional<MeshPoint<T>> signed_nearest(const Vec3<T>& point, Inside rule = Inside::solid) const;
+    /// found[i] = signed_nearest(points[i], rule).
+    void signed_nearest_each(std::span<const Vec3<T>> points, std::span<std::optional<MeshPoint<T>>> found,
+                             const Execution& execution = {}, Inside rule = Inside::solid) const;
+    template <std::same_as<Inside> Rule>
+    BOXEN_INLINE void signed_nearest_each(std::span<const Vec3<T>> points, std::span<std::optional<MeshPoint<T>>> found,
+                                          Rule rule, const Execution& execution = {}) const {
+        signed_nearest_each(points, found, execution, rule);
     }
 
     /// True if the two surfaces share a point.

@@ -79,8 +79,9 @@ const SceneData<T>& data_of(const Scene<T>& scene) noexcept;
 
 /// Meshes, each placed by a matrix. An instance is the mesh whose vertices are transformed(vertex, matrix), and a scene
 /// gives, bit for bit, what one Mesh of all those triangles in order would give. It does not store them: instances
-/// share their meshes. Two matrices that round differently can leave a real gap between instances that were meant to
-/// meet. Its verbs for lines, shapes and points are those of detail::Surface.
+/// share their meshes. Only the normals of a mirrored instance differ: they keep to its outside. Two matrices that
+/// round differently can leave a real gap between instances that were meant to meet. Its verbs for lines, shapes and
+/// points are those of detail::Surface.
 template <Real T>
 class Scene : public detail::Surface<T, Scene<T>, SceneHit<T>, ScenePoint<T>, SceneContact<T>> {
 public:
@@ -116,6 +117,13 @@ public:
     [[nodiscard]] Ray<T> ray_from(std::size_t instance, std::size_t index, const Vec3<T>& point,
                                   const Vec3<T>& direction) const;
 
+    /// True if the solid of some instance holds the point, as for Mesh::contains.
+    [[nodiscard]] bool contains(const Vec3<T>& point) const;
+    /// inside[i] = contains(points[i]). Lengths that differ throw std::invalid_argument.
+    void contains_each(std::span<const Vec3<T>> points, std::span<bool> inside, const Execution& execution = {}) const;
+    /// True if the solids of two instances share a point, so also if one lies wholly within the other.
+    [[nodiscard]] bool collides(std::size_t a, std::size_t b, const Execution& execution = {}) const;
+
     // The surfaces of two instances, as for two meshes.
 
     [[nodiscard]] bool intersects(std::size_t a, std::size_t b, const Execution& execution = {}) const;
@@ -126,9 +134,9 @@ public:
                                                        const Execution& execution = {}) const;
 
     /// The pairs of instances whose solids overlap, touch, or are apart by at most the clearance, sorted. That is exact
-    /// for closed, consistently oriented meshes that do not cross themselves, also if they are inside out. With an open
-    /// mesh, `touch` and `close` are still exact for the surfaces, and so is `overlap` where two triangles cross; else
-    /// it needs a depth to be found. Throws std::invalid_argument for a clearance that is negative or NaN.
+    /// where no hole is spanned. With a hole or a lone sheet, `touch` and `close` are still exact for the surfaces, and
+    /// so is `overlap` where two triangles cross; else it needs a depth to be found. Throws std::invalid_argument for a
+    /// clearance that is negative or NaN.
     [[nodiscard]] std::vector<Clash<T>> clashes(T clearance = 0, const Execution& execution = {}) const;
 
 private:

@@ -17,11 +17,10 @@ Voxels adopt_words(std::shared_ptr<std::uint64_t[]> words, const std::array<std:
 
 }  // namespace detail
 
-/// `surface` marks each cell that a triangle intersects, so both cells where a face lies on their wall. `solid` also
-/// marks the cells inside a closed mesh. The others take any mesh: `winding` also marks the cells whose centre is
-/// inside by Inside::winding, and `enclosed` those that cannot be reached from outside the grid through the faces of
-/// unmarked cells.
-enum class Fill { surface, solid, winding, enclosed };
+/// `surface` marks each cell that a triangle intersects, so both cells where a face lies on their wall. The others mark
+/// more. `solid`, `even_odd` and `winding` add the cells whose centre is inside by that rule of Inside. `enclosed` adds
+/// those that cannot be reached from outside the grid through the faces of unmarked cells.
+enum class Fill { surface, solid, winding, enclosed, even_odd };
 
 /// One bit for each cell of a grid. It does not depend on the grid's number type. On a 32-bit target, making one of
 /// more than 2^32 - 64 cells throws std::length_error.
@@ -59,8 +58,8 @@ private:
     std::shared_ptr<std::uint64_t[]> words_;  // shared by copies until one is changed
 };
 
-/// Marks the cells of the grid that the mesh fills. Exact. Throws std::invalid_argument for a solid fill of a mesh that
-/// is not closed.
+/// Marks the cells of the grid that the mesh fills. Exact. Throws std::invalid_argument for Fill::even_odd on a mesh
+/// that is not closed.
 [[nodiscard]] Voxels voxelize(const Meshf& mesh, const Gridf& grid, Fill fill = Fill::surface,
                               const Execution& execution = {});
 [[nodiscard]] Voxels voxelize(const Meshd& mesh, const Gridd& grid, Fill fill = Fill::surface,

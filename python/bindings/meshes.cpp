@@ -35,6 +35,13 @@ void bind_flaws(nb::class_<Mesh<T>>& type) {
     type.def("misoriented_edges", [](Self mesh) {
         return to_array<T>(long_call(1, [&](const Execution& execution) { return mesh.misoriented_edges(execution); }));
     });
+    type.def("mended_orientation", [](Self mesh) {
+        return to_array<std::int8_t>(
+            long_call(1, [&](const Execution& execution) { return mesh.mended_orientation(execution); }));
+    });
+    type.def("spanned_edges", [](Self mesh) {
+        return to_array<T>(long_call(1, [&](const Execution& execution) { return mesh.spanned_edges(execution); }));
+    });
     type.def("degenerate_triangles",
              [](Self mesh) { return to_array<Index>(without_gil([&] { return mesh.degenerate_triangles(); })); });
     type.def("duplicate_triangles",
@@ -45,7 +52,14 @@ template <Real T>
 void bind_points(nb::class_<Mesh<T>>& type) {
     using Self = const Mesh<T>&;
     using Points = const Array<const T>&;
-    type.def("nearest", &write_nearest<T, MeshPoint<T>, Mesh<T>>);
+    bind_nearest<T, MeshPoint<T>>(type);
+    type.def("signed_nearest", [](Self mesh, Points points, const PointArrays<T>& out, unsigned threads, int rule) {
+        run_long(threads, [&](const Execution& execution) {
+            write_points<T, MeshPoint<T>>(points, out, [&](auto some, auto found) {
+                mesh.signed_nearest_each(some, found, execution, static_cast<Inside>(rule));
+            });
+        });
+    });
     type.def("contains", [](Self mesh, Points points, const Array<bool>& out, unsigned threads, int rule) {
         run_long(threads, [&](const Execution& execution) {
             mesh.contains_each(items_of<const Vec3<T>>(points), items_of<bool>(out), static_cast<Inside>(rule),
@@ -94,7 +108,7 @@ void bind_mesh(const nb::module_& module) {
 }  // namespace
 
 void bind_meshes(nb::module_& module) {
-    module.attr("inside_rules") = nb::make_tuple("even_odd", "winding");  // in the order of Inside
+    module.attr("inside_rules") = nb::make_tuple("even_odd", "winding", "solid");  // in the order of Inside
     bind_mesh<float>(module.def_submodule("float32"));
     bind_mesh<double>(module.def_submodule("float64"));
 }

@@ -90,6 +90,9 @@ void bind_instance_pairs(nb::class_<Handle<Scene<T>>>& type) {
     type.def("intersects", [](Self self, std::size_t a, std::size_t b) {
         return long_call(1, [&](const Execution& execution) { return self->intersects(a, b, execution); });
     });
+    type.def("collides", [](Self self, std::size_t a, std::size_t b) {
+        return long_call(1, [&](const Execution& execution) { return self->collides(a, b, execution); });
+    });
     type.def("pairs", [](Self self, std::size_t a, std::size_t b, unsigned threads) {
         return pair_array(long_call(threads, [&](const Execution& execution) { return self->pairs(a, b, execution); }));
     });
@@ -111,7 +114,13 @@ void bind_scene(const nb::module_& module) {
     bind_instances(type);
     bind_surface_rays<T, SceneHit<T>>(type);
     bind_surface_shapes<T>(type);
-    type.def("nearest", &write_nearest<T, ScenePoint<T>, Handle<Scene<T>>>);
+    bind_nearest<T, ScenePoint<T>>(type);
+    type.def("contains",
+             [](const Handle<Scene<T>>& self, const Array<const T>& points, const Array<bool>& out, unsigned threads) {
+                 run_long(threads, [&](const Execution& execution) {
+                     self->contains_each(items_of<const Vec3<T>>(points), items_of<bool>(out), execution);
+                 });
+             });
     bind_instance_pairs(type);
     bind_changes<T>(module);
 }

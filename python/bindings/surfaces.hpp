@@ -82,12 +82,15 @@ void bind_surface_shapes(nb::class_<Held>& type) {
     bind_find_batches<T>(type);
 }
 
-/// `numbers` take the index, and for a scene the instance; `columns` the distance, u, v and point. A `keep` may follow.
-template <Real T, class Point, class Held>
-void write_nearest(const Held& self, const Array<const T>& point_array, double max_distance,
-                   const std::vector<Array<std::int64_t>>& numbers, const std::array<Array<T>, 4>& columns,
-                   unsigned threads, const nb::args& keep) {
+/// The index, and for a scene the instance; then the distance, u, v and point.
+template <Real T>
+using PointArrays = std::pair<std::vector<Array<std::int64_t>>, std::array<Array<T>, 4>>;
+
+/// Writes what search(points, found) gives for each block of the points.
+template <Real T, class Point, class Search>
+void write_points(const Array<const T>& point_array, const PointArrays<T>& out, const Search& search) {
     constexpr std::size_t most_at_once = std::size_t{1} << 19;
+    const auto& [numbers, columns] = out;
     const auto points = items_of<const Vec3<T>>(point_array);
     const auto index = items_of<std::int64_t>(numbers.at(0), points.size());
     [[maybe_unused]] const auto instance = items_of<std::int64_t>(numbers.back(), points.size());
@@ -106,20 +109,32 @@ void write_nearest(const Held& self, const Array<const T>& point_array, double m
         v[i] = one.v;
         point[i] = one.point;
     };
-    if (keep.begin() != keep.end()) {
-        for (std::size_t i = 0; i < points.size(); ++i)
-            write(i, target_of(self).nearest(points[i], static_cast<T>(max_distance), kept_by(keep[0])));
-        return;
+    std::vector<std::optional<Point>> found;
+    for (std::size_t first = 0; first < points.size(); first += most_at_once) {
+        found.resize(std::min(most_at_once, points.size() - first));
+        search(points.subspan(first, found.size()), std::span(found));
+        for (std::size_t i = 0; i < found.size(); ++i) write(first + i, found[i]);
     }
-    run_long(threads, [&](const Execution& execution) {
-        std::vector<std::optional<Point>> found;
-        for (std::size_t first = 0; first < points.size(); first += most_at_once) {
-            found.resize(std::min(most_at_once, points.size() - first));
-            target_of(self).nearest_each(points.subspan(first, found.size()), found, static_cast<T>(max_distance),
-                                         execution);
-            for (std::size_t i = 0; i < found.size(); ++i) write(first + i, found[i]);
+}
+
+template <Real T, class Point, class Held>
+void bind_nearest(nb::class_<Held>& type) {
+    const auto nearest = [](const Held& self, const Array<const T>& points, const PointArrays<T>& out, unsigned threads,
+                            double max_distance, nb::handle keep) {
+        const auto limit = static_cast<T>(max_distance);
+        if (!keep.is_none()) {
+            return write_points<T, Point>(points, out, [&](auto some, auto found) {
+                for (std::size_t i = 0; i < some.size(); ++i)
+                    found[i] = target_of(self).nearest(some[i], limit, kept_by(keep));
+            });
         }
-    });
+        run_long(threads, [&](const Execution& execution) {
+            write_points<T, Point>(points, out, [&](auto some, auto found) {
+                target_of(self).nearest_each(some, found, limit, execution);
+            });
+        });
+    };
+    type.def("nearest", nearest, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 }
 
 }  // namespace boxen::python

@@ -82,7 +82,8 @@ void bind_voxels_in(nb::module_ module) {
 }  // namespace
 
 void bind_voxels(nb::module_& module) {
-    module.attr("fills") = nb::make_tuple("surface", "even_odd", "winding", "enclosed");  // in the order of Fill
+    module.attr("fills") =
+        nb::make_tuple("surface", "solid", "winding", "enclosed", "even_odd");  // in the order of Fill
     bind_voxels_in<float>(module.def_submodule("float32"));
     bind_voxels_in<double>(module.def_submodule("float64"));
 }

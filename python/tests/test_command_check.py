@@ -27,26 +27,28 @@ def place_of(row):
 
 
 @pytest.mark.parametrize(
-    ("faces", "faults"),
+    ("faces", "faults", "mended"),
     [
-        (WEDGE, {}),
-        (WEDGE[:3], {"open_edge": SLOPE_EDGES}),
-        ([*WEDGE[:3], [3, 2, 1]], {"misoriented_edge": SLOPE_EDGES}),
+        (WEDGE, {}, (0, 0, 0)),
+        (WEDGE[:3], {"open_edge": SLOPE_EDGES}, (0, 0, 3)),
+        ([*WEDGE[:3], [3, 2, 1]], {"misoriented_edge": SLOPE_EDGES}, (1, 0, 0)),
         (
             [[0, 2, 4], [4, 2, 1], [0, 4, 1], *WEDGE[1:]],
             {"degenerate_triangle": [(2, None)], "self_intersection": [(0, 3), (1, 3)]},
+            (0, 0, 0),
         ),
-        ([[1, 2, 3], [3, 2, 1]], {"duplicate_triangle": [(1, None)], "self_intersection": [(0, 1)]}),
-        ([*WEDGE, [5, 6, 7]], {"open_edge": [(5, 6), (5, 7), (6, 7)], "self_intersection": [(0, 4)]}),
+        ([[1, 2, 3], [3, 2, 1]], {"duplicate_triangle": [(1, None)], "self_intersection": [(0, 1)]}, (0, 2, 0)),
+        ([*WEDGE, [5, 6, 7]], {"open_edge": [(5, 6), (5, 7), (6, 7)], "self_intersection": [(0, 4)]}, (0, 1, 0)),
     ],
 )
-def test_each_fault_is_listed(command, faces, faults):
+def test_each_fault_is_listed(command, faces, faults, mended):
     write_stl(faces)
     result = command.json("check t.stl")
     found = sorted((row["fault"], place_of(row)) for row in result["faults"])
     assert found == sorted((kind, place) for kind, places in faults.items() for place in places)
     summary = {"closed": "open_edge" not in faults, "oriented": "misoriented_edge" not in faults}
     summary |= {f"{kind}s": len(faults.get(kind, ())) for kind in KINDS}
+    summary |= dict(zip(("triangles_turned", "triangles_left_out", "edges_left_open"), mended, strict=True))
     assert result["summary"] == summary
     assert command.json("check t.stl --summary") == {"triangles": len(faces), **summary}
     for row in result["faults"]:
@@ -58,7 +60,7 @@ def test_csv_leaves_empty_what_does_not_apply(command):
     write_stl([*WEDGE, [5, 6, 7]])
     rows = list(csv.DictReader(io.StringIO(command.output("check t.stl --csv"))))
     assert [(row["index_a"], row["index_b"]) for row in rows] == [("", "")] * 3 + [("0", "4")]
-    assert command.output("check t.stl --summary --csv").splitlines()[1] == "5,false,true,3,0,0,0,1"
+    assert command.output("check t.stl --summary --csv").splitlines()[1] == "5,false,true,3,0,0,0,1,0,1,0"
 
 
 def test_parts_are_checked_alone_and_where_they_stand(command, monkeypatch):

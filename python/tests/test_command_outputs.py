@@ -102,7 +102,7 @@ def test_voxelize_refuses(command, wedge_cells):
     assert "replace the input" in command.error(VOXELIZE, "wedge.stl")
     assert "cells" in command.error("voxelize wedge.stl -o v.npz --resolution 100000")
     Path("open.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
-    assert "not closed" in command.error("voxelize open.obj --solid -o v.npz")
+    assert "not closed" in command.error("voxelize open.obj --rule even_odd -o v.npz")
 
 
 def drawn(command, *arguments):

@@ -70,13 +70,16 @@ def test_nothing_within_reach_is_marked(dtype):
     assert mesh.nearest(np.empty((0, 3))).point.shape == (0, 3)
 
 
-def test_overlapping_cubes_are_solid_by_the_winding_rule(dtype):
+def test_overlapping_cubes_are_one_solid_but_by_the_even_odd_rule(dtype):
     mesh = mesh_of(cube(0, 1) + cube(0.25, 1.25), dtype)
     point = (0.5, 0.6, 0.7)
-    assert (mesh.contains(point), mesh.contains(point, rule="winding"), mesh.winding_number(point)) == (False, True, 2)
-    assert mesh.signed_distance(point) == -mesh.signed_distance(point, "even_odd") == -0.25
+    assert [mesh.contains(point, rule) for rule in ("solid", "winding", "even_odd")] == [True, True, False]
+    assert (mesh.contains(point), mesh.winding_number(point)) == (True, 2)
+    assert mesh.signed_distance(point, "winding") == -mesh.signed_distance(point, "even_odd") == -0.25
+    assert mesh.signed_distance(point) == pytest.approx(-math.hypot(0.25, 0.3))  # to the crease at x = 1/4, z = 1
+    assert boxen.voxelize(mesh, 32, solid=True).count() == 27_152
     assert boxen.voxelize(mesh, 32, solid=True, rule="winding").count() == 27_152
-    with pytest.raises(ValueError, match="'even_odd', 'winding', not 'enclosed'"):
+    with pytest.raises(ValueError, match=r"'winding'.*, not 'enclosed'"):
         mesh.contains(point, "enclosed")
 
 
@@ -132,7 +135,8 @@ def test_the_command_names_a_bad_point_and_leaves_no_picture(command, tmp_path):
     assert {path.name for path in tmp_path.iterdir()} == {"cube.stl", "points.csv"}
 
 
-def test_the_command_names_the_rules_that_fill_an_open_mesh(command):
+def test_the_command_fills_an_open_mesh_but_by_the_even_odd_rule(command):
     bottomless_cube().export("open.stl")
-    assert "--rule winding or --rule enclosed" in command.error("voxelize open.stl -o out.npz --solid")
+    assert "pass --solid and no --rule" in command.error("voxelize open.stl -o out.npz --rule even_odd")
+    assert command.json("voxelize open.stl -o out.npz --resolution 8 --solid")["filled"] == 512
     assert command.json("voxelize open.stl -o out.npz --resolution 8 --rule winding")["filled"] == 512

@@ -47,14 +47,15 @@ def test_for_each_cell(dtype):
     assert seen[4:] == [(1, 0, 0)]
 
 
-def test_the_enclosed_rule_fills_a_mesh_with_doubled_faces(dtype):
+def test_a_mesh_with_doubled_faces_is_filled_but_by_the_even_odd_rule(dtype):
     single = Mesh(OCTAHEDRON_VERTICES, OCTAHEDRON_FACES, dtype)
     doubled = Mesh(OCTAHEDRON_VERTICES, np.vstack([OCTAHEDRON_FACES, OCTAHEDRON_FACES[:, ::-1]]), dtype)
     solid = boxen.voxelize(single, 21, solid=True)
-    assert boxen.voxelize(doubled, 21, solid=True, rule="enclosed") == solid != boxen.voxelize(doubled, 21, solid=True)
+    assert boxen.voxelize(doubled, 21, solid=True, rule="enclosed") == solid == boxen.voxelize(doubled, 21, solid=True)
+    assert boxen.voxelize(doubled, 21, solid=True, rule="even_odd") == boxen.voxelize(single, 21) != solid
     with pytest.raises(ValueError, match="needs solid=True"):
         boxen.voxelize(doubled, 21, rule="enclosed")
-    with pytest.raises(ValueError, match="rule must be one of 'even_odd'"):
+    with pytest.raises(ValueError, match="rule must be one of 'solid'"):
         boxen.voxelize(doubled, 21, solid=True, rule="surface")
 
 

@@ -92,7 +92,7 @@ def test_resolution_and_cell_size(dtype):
         ({"resolution": 10**30}, "boxen"),
         ({"cell_size": np.nan}, "boxen"),
         ({"cell_size": 1e-300}, "boxen"),
-        ({"resolution": 4, "solid": True}, "closed"),
+        ({"resolution": 4, "solid": True, "rule": "even_odd"}, "closed"),
         ({"grid": Grid([0, 0, 0, 1, 1, 1], (1, 1, 1), dtype="float32")}, "dtype"),
     ],
 )

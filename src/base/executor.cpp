@@ -96,8 +96,14 @@ void Executor::record(const WalkCounts& counts) const noexcept {
     std::atomic_ref(call_->execution.counts_->exact_tests) += counts.exact_tests;
 }
 
+Execution Executor::without_poll(const Execution& execution) noexcept {
+    Execution bare(execution.threads);
+    bare.counts_ = execution.counts_;
+    return bare;
+}
+
 Execution part_of(const Execution& whole, double from, double to) {
-    Execution part = whole;
+    Execution part = Executor::without_poll(whole);
     if (whole.poll) part.poll = [&whole, from, to](double done) { whole.poll(minimum(from + (to - from) * done, to)); };
     return part;
 }

@@ -40,6 +40,8 @@ public:
     /// Adds to the counts of the Execution, from any thread.
     void record(const WalkCounts& counts) const noexcept;
 
+    static Execution without_poll(const Execution& execution) noexcept;
+
 private:
     struct Call;
 

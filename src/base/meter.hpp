@@ -29,6 +29,11 @@ public:
         add_nodes(0);
     }
 
+    /// For a call on this thread in the midst of the work. It is cancelled with it, and must not outlive the meter.
+    [[nodiscard]] Execution nested() {
+        return {1, [this](double /*done*/) { checkpoint(); }};
+    }
+
     [[nodiscard]] WalkCounts counts() const noexcept {
         return {static_cast<std::uint64_t>(nodes_), static_cast<std::uint64_t>(exact_tests_)};
     }

@@ -11,8 +11,12 @@ template <class Value>
 class Once {
 public:
     Once() noexcept = default;
-    Once(const Once&) = delete;
-    Once& operator=(const Once&) = delete;
+    /// A copy makes its own.
+    Once(const Once& /*other*/) noexcept {}
+    Once& operator=(const Once& other) noexcept {
+        if (this != &other && peek() != nullptr) delete value_.exchange(nullptr);
+        return *this;
+    }
     ~Once() { delete value_.load(); }
 
     /// Null until it is made.
@@ -23,7 +27,7 @@ public:
     const Value& get(const Make& make) const {
         const Value* known = peek();
         if (known != nullptr) return *known;
-        auto made = std::make_unique<const Value>(make());
+        std::unique_ptr<const Value> made(new const Value(make()));
         return value_.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
     }
 

@@ -3,6 +3,13 @@
 #include "base/bits.hpp"
 #include "boxen/core/box.hpp"
 
+/// Before a loop over the lanes of a short vector. GCC would unroll it first, and then fail to vectorise it.
+#if defined(__GNUC__) && !defined(__clang__)
+#define BOXEN_LANEWISE _Pragma("GCC unroll 1")
+#else
+#define BOXEN_LANEWISE
+#endif
+
 namespace boxen::detail {
 
 /// Boxes side by side, one row for each of min.x, min.y, min.z, max.x, max.y and max.z. No lane holds a NaN: an empty

@@ -1,26 +1,31 @@
 #include "boxen/mesh.hpp"
 
-#include "boxen/core/detail/leaving.hpp"
 #include "bvh/traverse/point_order.hpp"
-#include "mesh/nearest/kernels.hpp"
 #include "mesh/pairs/mesh_pairs.hpp"
-#include "mesh/solid/edges.hpp"
-#include "mesh/solid/inside.hpp"
+#include "mesh/rays/leaving.hpp"
+#include "mesh/shapes/leaves.hpp"
+#include "mesh/solid/signed_distance.hpp"
+#include "mesh/solid/solid.hpp"
 #include "mesh/storage/exact_stages.hpp"
 
 namespace boxen {
 namespace detail {
 namespace {
 
-/// Calls answer(test, points, results, meter) for each piece of a batch.
-template <Real T, class Result, class Answer>
-void ask_inside_test(const char* call, const Mesh<T>& mesh, Inside rule, std::span<const Vec3<T>> points,
-                     std::span<Result> results, const Execution& execution, const Answer& answer) {
-    const InsideTest<T> test(data_of(mesh), rule, points.size(), part_of(execution, 0, 0.1));
+/// Makes a Test of the mesh, and calls answer(test, points, results, meter) for each piece of a batch.
+template <template <Real> class Test, Real T, class Result, class Answer>
+void ask_about_inside(const char* call, const Mesh<T>& mesh, Inside rule, std::span<const Vec3<T>> points,
+                      std::span<Result> results, const Execution& execution, const Answer& answer) {
+    require_length(call, points.size(), "places for its results", results.size());
+    const Test<T> test(data_of(mesh), rule, points.size(), part_of(execution, 0, 0.1));
     answer_along_curve(
         call, points, results, mesh.bounds(), part_of(execution, 0.1, 1),
         [&](std::span<const Vec3<T>> some, std::span<Result> own, Meter& meter) { answer(test, some, own, meter); });
 }
+
+constexpr auto measure_each = [](const auto& distances, auto points, auto results, Meter& meter) {
+    distances.measure(points, results, meter);
+};
 
 template <Real T>
 MeshPair<T> pair_of(const Mesh<T>& a, const Mesh<T>& b) noexcept {
@@ -101,8 +106,28 @@ std::vector<Index> Mesh<T>::duplicate_triangles() const {
 }
 
 template <Real T>
+std::vector<std::int8_t> Mesh<T>::mended_orientation(const Execution& execution) const {
+    const detail::Solid<T>& solid = detail::solid_of(detail::data_of(*this), execution);
+    std::vector<std::int8_t> signs = solid.weights;
+    signs.resize(size(), solid.bounds.is_empty() ? 0 : 1);
+    for (std::int8_t& sign : signs) sign = std::clamp<std::int8_t>(sign, -1, 1);
+    return signs;
+}
+
+template <Real T>
+std::vector<Segment<T>> Mesh<T>::spanned_edges(const Execution& execution) const {
+    return detail::solid_of(detail::data_of(*this), execution).open_edges.segments_where([](const auto&) {
+        return true;
+    });
+}
+
+template <Real T>
 Ray<T> Mesh<T>::ray_from(std::size_t index, const Vec3<T>& point, const Vec3<T>& direction) const {
-    return {detail::origin_leaving(triangle(index), point, direction), direction};
+    const auto triangles_near = [&](const Box<T>& box, detail::TakeTriangle<T> take) {
+        detail::Meter meter;
+        detail::for_triangles_near<T>({detail::data_of(*this).view}, box, meter, take);
+    };
+    return {detail::origin_in_view<T>(triangle(index), point, direction, triangles_near), direction};
 }
 
 template <Real T>
@@ -114,11 +139,11 @@ bool Mesh<T>::contains(const Vec3<T>& point, Inside rule) const {
 template <Real T>
 void Mesh<T>::contains_each(std::span<const Vec3<T>> points, std::span<bool> inside, const Execution& execution,
                             Inside rule) const {
-    detail::ask_inside_test("contains_each", *this, rule, points, inside, execution,
-                            [](const auto& test, auto some, auto results, detail::Meter& meter) {
-                                for (std::size_t i = 0; i < some.size(); ++i)
-                                    results[i] = test.contains(some[i], meter);
-                            });
+    detail::ask_about_inside<detail::InsideTest>("contains_each", *this, rule, points, inside, execution,
+                                                 [](const auto& test, auto some, auto results, detail::Meter& meter) {
+                                                     for (std::size_t i = 0; i < some.size(); ++i)
+                                                         results[i] = test.contains(some[i], meter);
+                                                 });
 }
 
 template <Real T>
@@ -130,11 +155,11 @@ double Mesh<T>::winding_number(const Vec3<T>& point) const {
 template <Real T>
 void Mesh<T>::winding_numbers(std::span<const Vec3<T>> points, std::span<double> numbers,
                               const Execution& execution) const {
-    detail::ask_inside_test("winding_numbers", *this, Inside::winding, points, numbers, execution,
-                            [](const auto& test, auto some, auto results, detail::Meter& meter) {
-                                for (std::size_t i = 0; i < some.size(); ++i)
-                                    results[i] = test.winding_number(some[i], meter);
-                            });
+    detail::ask_about_inside<detail::InsideTest>("winding_numbers", *this, Inside::winding, points, numbers, execution,
+                                                 [](const auto& test, auto some, auto results, detail::Meter& meter) {
+                                                     for (std::size_t i = 0; i < some.size(); ++i)
+                                                         results[i] = test.winding_number(some[i], meter);
+                                                 });
 }
 
 template <Real T>
@@ -147,14 +172,22 @@ T Mesh<T>::signed_distance(const Vec3<T>& point, Inside rule) const {
 template <Real T>
 void Mesh<T>::signed_distances(std::span<const Vec3<T>> points, std::span<T> distances, const Execution& execution,
                                Inside rule) const {
-    detail::ask_inside_test("signed_distances", *this, rule, points, distances, execution,
-                            [&](const auto& test, auto some, auto results, detail::Meter& meter) {
-                                detail::kernels<detail::MeshPointKernels, T>().distances(detail::data_of(*this).view,
-                                                                                         some, results, meter);
-                                for (std::size_t i = 0; i < some.size(); ++i) {
-                                    if (results[i] != 0 && test.contains(some[i], meter)) results[i] = -results[i];
-                                }
-                            });
+    detail::ask_about_inside<detail::SignedDistances>("signed_distances", *this, rule, points, distances, execution,
+                                                      detail::measure_each);
+}
+
+template <Real T>
+std::optional<MeshPoint<T>> Mesh<T>::signed_nearest(const Vec3<T>& point, Inside rule) const {
+    std::optional<MeshPoint<T>> found;
+    signed_nearest_each({&point, 1}, {&found, 1}, rule);
+    return found;
+}
+
+template <Real T>
+void Mesh<T>::signed_nearest_each(std::span<const Vec3<T>> points, std::span<std::optional<MeshPoint<T>>> found,
+                                  const Execution& execution, Inside rule) const {
+    detail::ask_about_inside<detail::SignedDistances>("signed_nearest_each", *this, rule, points, found, execution,
+                                                      detail::measure_each);
 }
 
 template <Real T>

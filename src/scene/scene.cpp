@@ -3,10 +3,13 @@
 #include <unordered_set>
 
 #include "base/errors.hpp"
-#include "boxen/core/detail/leaving.hpp"
+#include "bvh/traverse/point_order.hpp"
 #include "mesh/pairs/mesh_pairs.hpp"
+#include "mesh/rays/leaving.hpp"
+#include "mesh/shapes/leaves.hpp"
 #include "mesh/storage/exact_stages.hpp"
 #include "scene/clashes/clashes.hpp"
+#include "scene/instances/solids.hpp"
 
 namespace boxen {
 namespace detail {
@@ -45,7 +48,8 @@ template <Real T>
 Index Scene<T>::insert(const Mesh<T>& mesh, const Mat4<T>& matrix) {
     detail::Instance<T> instance(mesh, matrix);
     if (!data_) data_ = std::make_unique<detail::SceneData<T>>();
-    auto& [instances, tree, removed] = *data_;
+    auto& [instances, tree, removed, may_have_mirrored] = *data_;
+    may_have_mirrored |= instance.handedness() < 0;
     if (removed.empty()) {
         detail::require_within_limit(size() + 1);
         removed.raise_limit_to(size() + 1);
@@ -65,6 +69,7 @@ template <Real T>
 void Scene<T>::update(std::size_t instance, const Mat4<T>& matrix) {
     detail::Instance<T> moved(detail::data_of(*this).at(instance).mesh(), matrix);
     data_->tree.set(static_cast<Index>(instance), moved.loose_bounds());
+    data_->may_have_mirrored |= moved.handedness() < 0;
     data_->instances[instance] = std::move(moved);
 }
 
@@ -89,6 +94,7 @@ std::size_t Scene<T>::memory_bytes() const {
     for (const detail::Instance<T>& instance : detail::data_of(*this).instances) {
         for (const auto* mesh : {&detail::data_of(instance.mesh()), &instance.walked()})
             bytes += counted.insert(mesh).second ? mesh->memory_bytes() : 0;
+        if (const auto* const open = instance.open_solid.peek()) bytes += open->boundary.memory_bytes();
     }
     return bytes;
 }
@@ -128,7 +134,51 @@ Box<T> Scene<T>::bounds(std::size_t instance) const {
 template <Real T>
 Ray<T> Scene<T>::ray_from(std::size_t instance, std::size_t index, const Vec3<T>& point,
                           const Vec3<T>& direction) const {
-    return {detail::origin_leaving(triangle(instance, index), point, direction), direction};
+    const detail::SceneData<T>& scene = detail::data_of(*this);
+    const auto triangles_near = [&](const Box<T>& box, detail::TakeTriangle<T> take) {
+        detail::Meter meter;
+        scene.for_instances_near(box, meter, [&](Index near) {
+            detail::for_triangles_near<T>(scene.instances[near].placed(), box, meter, take);
+            return true;
+        });
+    };
+    return {detail::origin_in_view<T>(triangle(instance, index), point, direction, triangles_near), direction};
+}
+
+template <Real T>
+bool Scene<T>::contains(const Vec3<T>& point) const {
+    detail::Meter meter;
+    return detail::scene_contains(detail::data_of(*this), point, meter);
+}
+
+template <Real T>
+void Scene<T>::contains_each(std::span<const Vec3<T>> points, std::span<bool> inside,
+                             const Execution& execution) const {
+    const detail::SceneData<T>& scene = detail::data_of(*this);
+    detail::require_length("contains_each", points.size(), "places for its results", inside.size());
+    // Threads would each prepare their own.
+    if (execution.threads != 1 && points.size() > detail::least_piece) {
+        Box<T> region;
+        for (const Vec3<T>& point : points) region.merge(point);
+        std::vector<Index> near;
+        detail::Meter meter;
+        scene.for_instances_near(region, meter, [&](Index instance) {
+            near.push_back(instance);
+            return true;
+        });
+        detail::prepare_solids<T>(scene, near, detail::part_of(execution, 0, 0.1));
+    }
+    detail::answer_along_curve("contains_each", points, inside, scene.tree.view().bounds(),
+                               detail::part_of(execution, 0.1, 1),
+                               [&](std::span<const Vec3<T>> some, std::span<bool> results, detail::Meter& meter) {
+                                   for (std::size_t i = 0; i < some.size(); ++i)
+                                       results[i] = detail::scene_contains(scene, some[i], meter);
+                               });
+}
+
+template <Real T>
+bool Scene<T>::collides(std::size_t a, std::size_t b, const Execution& execution) const {
+    return detail::solids_meet(detail::data_of(*this).at(a), detail::data_of(*this).at(b), execution);
 }
 
 template <Real T>

@@ -27,16 +27,21 @@ HWY_INLINE V constant(double value) {
     return hn::Set(hn::DFromV<V>{}, static_cast<hn::TFromV<V>>(value));
 }
 
-/// A Number of at most eight doubles.
+/// A Number of at most eight F.
 #if BOXEN_WIDE_TARGET
-using Doubles = hn::Vec<hn::CappedTag<double, 8>>;
+template <Real F>
+using Numbers = hn::Vec<hn::CappedTag<F, 8>>;
 #else
-using Doubles = double;
+template <Real F>
+using Numbers = F;
 #endif
-inline constexpr std::size_t doubles_width = sizeof(Doubles) / sizeof(double);
+template <Real F>
+inline constexpr std::size_t numbers_width = sizeof(Numbers<F>) / sizeof(F);
+using Doubles = Numbers<double>;
+inline constexpr std::size_t doubles_width = numbers_width<double>;
 
-template <class Number = Doubles>
-HWY_INLINE Number loaded(const double* from) {
+template <Real F, class Number = Numbers<F>>
+HWY_INLINE Number loaded(const F* from) {
     if constexpr (Real<Number>) {
         return *from;
     } else {
@@ -44,8 +49,8 @@ HWY_INLINE Number loaded(const double* from) {
     }
 }
 
-template <class Number>
-HWY_INLINE void store_at(double* to, Number x) {
+template <Real F, class Number>
+HWY_INLINE void store_at(F* to, Number x) {
     if constexpr (Real<Number>) {
         *to = x;
     } else {
@@ -81,6 +86,11 @@ HWY_INLINE V divide(V dividend, V divisor) {
 template <Vector V>
 HWY_INLINE V square_root(V x) {
     return hn::Sqrt(x);
+}
+
+/// Rounding the root in double first changes nothing.
+HWY_INLINE float square_root(float x) {
+    return static_cast<float>(detail::square_root(double{x}));
 }
 
 /// In as many lanes.

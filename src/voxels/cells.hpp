@@ -1,5 +1,9 @@
 #pragma once
 
+#include <atomic>
+#include <span>
+#include <vector>
+
 #include "boxen/grid.hpp"
 
 namespace boxen::detail {
@@ -62,5 +66,42 @@ T wall(T low, T high, std::size_t count, std::size_t i) noexcept {
     const double offset = (high * scale - low * scale) * static_cast<double>(i) / static_cast<double>(count);
     return clamp(narrow<T>((low * scale + offset) / scale), low, high);
 }
+
+/// All those of a grid.
+template <Real T>
+struct Walls {
+    Counts counts;
+    std::vector<T> at[3];
+
+    explicit Walls(const Grid<T>& grid) : counts(grid.counts()) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            at[axis].resize(counts[axis] + 1);
+            for (std::size_t i = 0; i <= counts[axis]; ++i)
+                at[axis][i] = wall(grid.box().min[axis], grid.box().max[axis], counts[axis], i);
+        }
+    }
+
+    [[nodiscard]] Run cells_meeting(const Box<T>& box, std::size_t axis) const {
+        const std::vector<T>& walls = at[axis];
+        const std::size_t begin =
+            first_not({0, counts[axis]}, [&](std::size_t i) { return walls[i + 1] < box.min[axis]; });
+        return {begin, first_not({begin, counts[axis]}, [&](std::size_t i) { return walls[i] <= box.max[axis]; })};
+    }
+};
+
+/// Calls f(word, bits) for the cells with those numbers, until it returns false.
+template <class F>
+bool for_bits_of(Run cells, std::span<std::uint64_t> words, const F& f) {
+    for (std::size_t cell = cells.begin; cell < cells.end; cell += 64 - cell % 64) {
+        const std::uint64_t run = ~std::uint64_t{0} >> (64 - std::min<std::size_t>(cells.end - cell, 64));
+        if (!f(std::atomic_ref(words[cell / 64]), run << cell % 64)) return false;
+    }
+    return true;
+}
+
+inline constexpr auto mark_bits = [](auto word, std::uint64_t bits) {
+    word.fetch_or(bits, std::memory_order_relaxed);
+    return true;
+};
 
 }  // namespace boxen::detail

@@ -3,8 +3,6 @@
 
 #include "voxels/winding.hpp"
 
-#include <atomic>
-
 namespace boxen::detail {
 namespace {
 
@@ -22,10 +20,7 @@ struct WindingFill {
         for (std::size_t i = block[0].begin; i < block[0].end; ++i) {
             for (std::size_t j = block[1].begin; j < block[1].end; ++j) {
                 const std::size_t end = number_of(counts, i, j, block[2].end);
-                for (std::size_t cell = end - block[2].size(); cell < end; cell += 64 - cell % 64) {
-                    const std::uint64_t run = ~std::uint64_t{0} >> (64 - std::min<std::size_t>(end - cell, 64));
-                    if (!f(std::atomic_ref(words[cell / 64]), run << cell % 64)) return false;
-                }
+                if (!for_bits_of({end - block[2].size(), end}, words, f)) return false;
             }
         }
         return true;
@@ -46,12 +41,7 @@ struct WindingFill {
         if (for_bits_in(block,
                         [](auto word, auto bits) { return (word.load(std::memory_order_relaxed) & bits) == 0; })) {
             const std::optional<bool> inside = is_inside(block, is_one_cell, meter);
-            if (inside.value_or(false)) {
-                for_bits_in(block, [](auto word, auto bits) {
-                    word.fetch_or(bits, std::memory_order_relaxed);
-                    return true;
-                });
-            }
+            if (inside.value_or(false)) for_bits_in(block, mark_bits);
             if (inside) return;
         }
         if (is_one_cell) return;

@@ -24,13 +24,11 @@ const char* ray_fault(const Mesh<T>& mesh, const Ray<T>& ray) {
 
 template <class T>
 const char* point_fault(const Mesh<T>& mesh, const Vec3<T>& point) {
-    std::optional<Neighbor<T>> best;
+    Triangles<T> triangles;
     bool is_on_surface = false;
-    for (Index i = 0; i < mesh.size() && is_valid(point); ++i) {
-        const Triangle<T> t = mesh.triangle(i);
-        if (is_valid(t) && (!best || distance(t, point) < best->distance)) best = {i, distance(t, point)};
-        is_on_surface |= oracle::meet(t, point);
-    }
+    for (Index i = 0; i < mesh.size() && is_valid(point); ++i)
+        is_on_surface |= oracle::meet(triangles.emplace_back(mesh.triangle(i)), point);
+    const std::optional<Neighbor<T>> best = nearest_by_loop(triangles, point);
     const auto found = mesh.nearest(point);
     if ((found ? std::optional(Neighbor<T>{found->index, found->distance}) : std::nullopt) != best) return "nearest";
     if (is_not_a_number(mesh.winding_number(point))) return "winding_number";
@@ -40,6 +38,10 @@ const char* point_fault(const Mesh<T>& mesh, const Vec3<T>& point) {
         if (best && mesh.signed_distance(point, rule) != (is_inside ? -best->distance : best->distance))
             return "signed_distance";
     }
+    const T to_boundary = mesh.signed_distance(point);
+    if (best &&
+        (std::abs(to_boundary) < best->distance || (to_boundary != 0 && (to_boundary < 0) != mesh.contains(point))))
+        return "the solid";
     return nullptr;
 }
 

@@ -22,6 +22,18 @@ Mesh<T> mesh_of(const Triangles<T>& triangles, unsigned threads = 1) {
     return {vertices, corners, threads};
 }
 
+/// They rank by their distances before those are rounded to T.
+template <class T>
+std::optional<Neighbor<T>> nearest_by_loop(const Triangles<T>& triangles, const Vec3<T>& point) {
+    std::optional<std::pair<double, Index>> best;
+    for (Index i = 0; i < triangles.size() && is_valid(point); ++i) {
+        if (!is_valid(triangles[i])) continue;
+        const std::pair rank(detail::approach(triangles[i], point).wide_distance(), i);
+        if (!best || rank < *best) best = rank;
+    }
+    return best ? std::optional(Neighbor<T>{best->second, distance(triangles[best->second], point)}) : std::nullopt;
+}
+
 /// Its faces are not wound alike.
 template <class T>
 Triangles<T> tetrahedron(const Triangle<T>& base, const Vec3<T>& apex) {

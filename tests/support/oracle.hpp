@@ -176,6 +176,10 @@ bool may_intersect(const Box<T>& box, const Sphere<T>& sphere);
 template <class T>
 bool holds(const Sphere<T>& sphere, const Box<T>& box);
 
+/// True if dot(a x b, c) is negative.
+template <class T>
+bool is_left_handed(const Vec3<T>& a, const Vec3<T>& b, const Vec3<T>& c);
+
 /// The smallest representable box around the exact image; all space if w can be 0; nothing if the image is empty.
 template <class T>
 std::optional<Box<T>> transformed(const Box<T>& box, const test::RowMajor<T>& matrix);

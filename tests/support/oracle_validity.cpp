@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "support/oracle.hpp"
+#include "support/rational.hpp"
 
 namespace boxen::oracle {
 namespace {
@@ -71,6 +71,18 @@ template <class Shape>
 bool is_valid(const Shape& shape) {
     return valid(shape);
 }
+
+template <class T>
+bool is_left_handed(const Vec3<T>& a, const Vec3<T>& b, const Vec3<T>& c) {
+    const Point p = rational(a), q = rational(b), r = rational(c);
+    Rational volume = 0;
+    for (std::size_t i = 0; i < 3; ++i)
+        volume += (p[(i + 1) % 3] * q[(i + 2) % 3] - p[(i + 2) % 3] * q[(i + 1) % 3]) * r[i];
+    return volume < 0;
+}
+
+template bool is_left_handed(const Vec3f&, const Vec3f&, const Vec3f&);
+template bool is_left_handed(const Vec3d&, const Vec3d&, const Vec3d&);
 
 #define BOXEN_INSTANTIATE(Shape)                 \
     template bool is_valid(const Shape<float>&); \

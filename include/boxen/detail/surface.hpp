@@ -126,8 +126,8 @@ public:
         return sweep(Capsule<T>{sphere.center, sphere.center, sphere.radius}, displacement, keep, execution);
     }
 
-    /// The triangle with the least distance(triangle, point), if that is at most `max_distance`. u and v have the error
-    /// of a hit's.
+    /// The triangle with the least distance(triangle, point), if that is at most `max_distance`. They are ranked in
+    /// double, before the distance is rounded. u and v have the error of a hit's.
     [[nodiscard]] std::optional<Point> nearest(const Vec3<T>& point, T max_distance = stored_infinity<T>) const;
 
     /// The same among the items for which keep(index) is true.

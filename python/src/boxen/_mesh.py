@@ -1,7 +1,7 @@
 """Triangle meshes."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -126,6 +126,14 @@ class Mesh(Pickled, Surface[MeshHit, MeshHits, MeshPoints, MeshContact, ArrayLik
         """Those with the three corners of an earlier one, in any order, ascending."""
         return self._native.duplicate_triangles().astype(np.int64)
 
+    def mended_orientation(self) -> NDArray[np.int8]:
+        """How each face counts in the solid: 1 as given, -1 turned over, and 0 not at all, like a second copy."""
+        return self._native.mended_orientation()
+
+    def spanned_edges(self) -> Reals:
+        """The (n, 2, 3) ends of the edges that are still open then: the rims of the holes that the solid spans."""
+        return self._native.spanned_edges().reshape(-1, 2, 3)
+
     def self_intersections(self, *, threads: int = 1) -> Indices:
         """The sorted (n, 2) pairs i < j of triangles that share more than their common vertices or edge.
 
@@ -146,30 +154,37 @@ class Mesh(Pickled, Surface[MeshHit, MeshHits, MeshPoints, MeshContact, ArrayLik
         return closest_points(self, other, max_distance)
 
     def ray_from(self, index: int, point: ArrayLike, direction: ArrayLike) -> Ray:
-        """A ray that leaves a triangle, and hits none in its plane. It starts at the point, or just across."""
+        """A ray that leaves a triangle, and hits none in its plane. It starts within a few roundings of the point."""
         face = position(index, len(self))
         return Ray._of(self._native.ray_from(face, triple(point, "point"), triple(direction, "direction")))
 
     @overload
-    def contains(self, points: Sequence[float], rule: str = "even_odd", *, threads: int = 1) -> bool: ...  # type: ignore[overload-overlap]
+    def contains(self, points: Sequence[float], rule: str = "solid", *, threads: int = 1) -> bool: ...  # type: ignore[overload-overlap]
     @overload
-    def contains(self, points: ArrayLike, rule: str = "even_odd", *, threads: int = 1) -> Bools: ...
-    def contains(self, points: ArrayLike, rule: str = "even_odd", *, threads: int = 1) -> Any:
+    def contains(self, points: ArrayLike, rule: str = "solid", *, threads: int = 1) -> Bools: ...
+    def contains(self, points: ArrayLike, rule: str = "solid", *, threads: int = 1) -> Any:
         """Whether each point is on the surface or inside. (..., 3) points give bools, and one point gives a bool.
 
-        By "even_odd", the way towards +z crosses an odd number of triangles. By "winding", the winding number is above
-        1/2 in size, which also serves overlapping parts, T-junctions and holes. At a hole, rounding can tip a number
-        that is all but 1/2.
+        By default that is the solid that the mesh stands for, however its faces are flipped or doubled. Overlapping
+        parts give their union, and holes are spanned. The other rules take the faces as given: by "even_odd", the way
+        towards +z crosses an odd number of them, and by "winding", the winding number is above 1/2 in size.
         """
         return self._answer_each(self._native.contains, points, bool, threads, _rule_number(rule))
 
     @overload
-    def signed_distance(self, points: Sequence[float], rule: str = "winding", *, threads: int = 1) -> float: ...  # type: ignore[overload-overlap]
+    def signed_distance(self, points: Sequence[float], rule: str = "solid", *, threads: int = 1) -> float: ...  # type: ignore[overload-overlap]
     @overload
-    def signed_distance(self, points: ArrayLike, rule: str = "winding", *, threads: int = 1) -> Reals: ...
-    def signed_distance(self, points: ArrayLike, rule: str = "winding", *, threads: int = 1) -> Any:
-        """The distance of `nearest`, negative where the mesh `contains` the point."""
+    def signed_distance(self, points: ArrayLike, rule: str = "solid", *, threads: int = 1) -> Reals: ...
+    def signed_distance(self, points: ArrayLike, rule: str = "solid", *, threads: int = 1) -> Any:
+        """The distance to the solid's boundary, negative where the mesh `contains` the point.
+
+        A face with the solid on both sides is buried, and does not count. By the other rules, every face does.
+        """
         return self._answer_each(self._native.signed_distances, points, self.dtype, threads, _rule_number(rule))
+
+    def signed_nearest(self, points: ArrayLike, rule: str = "solid", *, threads: int = 1) -> MeshPoints:
+        """The points that `signed_distance` measures to, with those distances, as `nearest` gives its own."""
+        return self._points_for(self._native.signed_nearest, points, threads, _rule_number(rule))
 
     @overload
     def winding_number(self, points: Sequence[float], *, threads: int = 1) -> float: ...  # type: ignore[overload-overlap]
@@ -181,14 +196,6 @@ class Mesh(Pickled, Surface[MeshHit, MeshHits, MeshPoints, MeshContact, ArrayLik
         It is an exact integer if each edge is used as often one way as the other. Else it is within 2**-10.
         """
         return self._answer_each(self._native.winding_numbers, points, np.float64, threads)
-
-    def _answer_each(
-        self, call: Callable[..., None], points: ArrayLike, dtype: DTypeLike, threads: int, *rule: int
-    ) -> Any:
-        array = real_array(points, "points", (..., 3), dtype=self.dtype)
-        answers = np.empty(array.shape[:-1] or 1, dtype)
-        call(array, answers, thread_count(threads), *rule)
-        return answers if array.ndim > 1 else answers.item()
 
     def _target(self, threads: int = 1) -> "_Mesh":
         return self._native

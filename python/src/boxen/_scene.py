@@ -1,13 +1,14 @@
 """Placed meshes."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _native
-from ._arguments import Indices, native_for, number, position, precision, thread_count, triple
+from ._arguments import Bools, Indices, native_for, number, position, precision, thread_count, triple
 from ._box import Box
 from ._mat4 import Mat4, matrix_numbers
 from ._mesh import Mesh, native_mesh
@@ -81,9 +82,21 @@ class Scene(Shared["_Instances"], Surface[SceneHit, SceneHits, ScenePoints, Scen
         return self._handle.memory_bytes() + sum(mesh.vertices.nbytes + mesh.faces.nbytes for mesh in meshes)
 
     def ray_from(self, instance: int, index: int, point: ArrayLike, direction: ArrayLike) -> Ray:
-        """A ray that leaves a triangle, and hits none in its plane. It starts at the point, or just across."""
+        """A ray that leaves a triangle, and hits none in its plane. It starts within a few roundings of the point."""
         face = self._slot(instance), position(index, len(self.mesh(instance)))
         return Ray._of(self._handle.ray_from(*face, triple(point, "point"), triple(direction, "direction")))
+
+    @overload
+    def contains(self, points: Sequence[float], *, threads: int = 1) -> bool: ...  # type: ignore[overload-overlap]
+    @overload
+    def contains(self, points: ArrayLike, *, threads: int = 1) -> Bools: ...
+    def contains(self, points: ArrayLike, *, threads: int = 1) -> Any:
+        """Whether the solid of some instance holds each of (..., 3) points, as for a Mesh. One point gives a bool."""
+        return self._answer_each(self._snapshot().contains, points, bool, threads)
+
+    def collides(self, i: int, j: int) -> bool:
+        """True if the solids of two instances share a point, so also if one lies wholly within the other."""
+        return self._snapshot().collides(self._slot(i), self._slot(j))
 
     def intersects(self, i: int, j: int) -> bool:
         """True if the surfaces of two instances share a point."""
@@ -101,9 +114,8 @@ class Scene(Shared["_Instances"], Surface[SceneHit, SceneHits, ScenePoints, Scen
     def clashes(self, clearance: float = 0.0, *, threads: int = 1) -> Clashes:
         """The sorted pairs of instances whose solids overlap, touch, or are apart by at most the clearance.
 
-        That is exact for closed, consistently oriented meshes that do not cross themselves, also if they are
-        inside out. With an open mesh, "touch" and "close" are still exact for the surfaces, and so is "overlap"
-        where two triangles cross.
+        That is exact where no hole is spanned. With a hole or a lone sheet, "touch" and "close" are still exact for the
+        surfaces, and so is "overlap" where two triangles cross.
         """
         rows = self._snapshot().clashes(number(clearance, "clearance"), thread_count(threads)).reshape(-1, 11)
         a, b, kind = (rows[:, column].astype(np.int64) for column in range(3))

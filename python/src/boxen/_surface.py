@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from ._arguments import Bools, Indices, index_test, real_array, thread_count, triple
 from ._find_batch import FindBatches
@@ -160,14 +160,25 @@ class Surface(FindBatches, Generic[Hit, Hits, Points, Contact, Leaving]):
 
         Only the indices count for which keep(index), which runs on this thread alone.
         """
-        array = real_array(points, "points", (..., 3), dtype=self.dtype)
         limit = float(real_array(max_distance, "max_distance", (), dtype=self.dtype))
+        test = None if keep is None else index_test(keep)
+        return self._points_for(self._target().nearest, points, threads, limit, test)
+
+    def _points_for(self, call: Callable[..., None], points: ArrayLike, threads: int, *settings: object) -> Points:
+        array = real_array(points, "points", (..., 3), dtype=self.dtype)
         indices = [np.empty(array.size // 3, np.int64) for _ in range(2 if self._points is ScenePoints else 1)]
         reals = [np.empty((array.size // 3, *width), self.dtype) for width in ((), (), (), (3,))]
-        tests = [] if keep is None else [index_test(keep)]
-        self._target().nearest(array, limit, indices, reals, thread_count(threads), *tests)
+        call(array, (indices, reals), thread_count(threads), *settings)
         columns: list[Any] = [indices[0], *reals, *indices[1:]]
         return self._points(*(column.reshape(array.shape[:-1] + column.shape[1:]) for column in columns))[()]
+
+    def _answer_each(
+        self, call: Callable[..., None], points: ArrayLike, dtype: DTypeLike, threads: int, *rule: int
+    ) -> Any:
+        array = real_array(points, "points", (..., 3), dtype=self.dtype)
+        answers = np.empty(array.shape[:-1] or 1, dtype)
+        call(array, answers, thread_count(threads), *rule)
+        return answers if array.ndim > 1 else answers.item()
 
     def _on_numbers(self, keep: Callable[[Hit], object]) -> Callable[[list[float]], bool]:
         return lambda row: bool(keep(self._hit._all_in(row)[0]))

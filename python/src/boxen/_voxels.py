@@ -180,14 +180,14 @@ def voxelize(
     cell_size: float | None = None,
     grid: Grid | None = None,
     solid: bool = False,
-    rule: str = "even_odd",
+    rule: str = "solid",
     threads: int = 1,
 ) -> Voxels:
     """Marks each cell that a triangle meets, exactly, or for (n, 3) points the cell that `Grid.locate` gives each.
 
-    Pass one of `resolution` (cubic cells along the longest axis), `cell_size` and `grid`. `solid` adds the cells inside
-    a mesh: by the rule "even_odd" for a closed one; by "winding", those whose centre it `contains`; or by "enclosed",
-    those that cannot be reached from outside.
+    Pass one of `resolution` (cubic cells along the longest axis), `cell_size` and `grid`. `solid` adds the cells whose
+    centre the mesh `contains` by the rule; "even_odd" needs a closed mesh. The rule "enclosed" adds those that cannot
+    be reached from outside instead.
     """
     if sum(given is not None for given in (resolution, cell_size, grid)) != 1:
         raise ValueError("pass exactly one of resolution, cell_size and grid")
@@ -217,6 +217,6 @@ def voxelize(
 
 def _fill_of(rule: str, *, solid: bool) -> int:
     fill = 1 + choice(rule, "rule", _native.fills[1:])
-    if rule != "even_odd" and not solid:
+    if rule not in ("solid", "even_odd") and not solid:
         raise ValueError(f"rule={rule!r} says what is inside, so it needs solid=True")
     return fill if solid else _native.fills.index("surface")

@@ -6,13 +6,6 @@
 
 #include "bvh/build/units.hpp"
 
-/// Before a loop over the lanes of a short vector. GCC would unroll it first, and then fail to vectorise it.
-#if defined(__GNUC__) && !defined(__clang__)
-#define BOXEN_LANEWISE _Pragma("GCC unroll 1")
-#else
-#define BOXEN_LANEWISE
-#endif
-
 namespace boxen::detail {
 
 /// A box while a tree is built. Its max is negated, so that one vector minimum merges two boxes.

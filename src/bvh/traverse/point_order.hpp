@@ -4,6 +4,7 @@
 // which finds the nodes in the cache and the branches predicted. No answer depends on it.
 
 #include "base/batch.hpp"
+#include "boxen/core/box.hpp"
 #include "simd/prefetch.hpp"
 
 namespace boxen::detail {

@@ -11,10 +11,10 @@ void Candidates<T>::settle() {
         if (best_.value == 0 && index > best_.index) continue;
         meter_.add_exact_tests(1);
         const Approach<T> approach(mesh_.triangle_at(place), point_);
-        const Rank<T> rank{approach.distance(), index};
-        if (!(rank < best_)) continue;
+        const Rank<double> rank{approach.wide_distance(), index};
+        if (!(rank < best_) || narrow<T>(rank.value) > bound_) continue;
         best_ = rank;
-        bound_ = minimum(rank.value, bound_);
+        bound_ = narrow<T>(rank.value);
         winner_ = approach;
     }
 }
@@ -22,8 +22,9 @@ void Candidates<T>::settle() {
 template <Real T>
 std::optional<MeshPoint<T>> Candidates<T>::nearest() const noexcept {
     if (!winner_) return std::nullopt;
-    const auto [u, v, point] = winner_->nearest(best_.value);
-    return MeshPoint<T>{best_.index, best_.value, u, v, point};
+    const T distance = narrow<T>(best_.value);
+    const auto [u, v, point] = winner_->nearest(distance);
+    return MeshPoint<T>{best_.index, distance, u, v, point};
 }
 
 template class Candidates<float>;

@@ -17,7 +17,7 @@ class Candidates {
 public:
     /// The point is valid.
     Candidates(PlacedMesh<T> mesh, const Vec3<T>& point, T max_distance, Meter& meter) noexcept
-        : mesh_(mesh), point_(point), meter_(meter), bound_(max_distance), best_{max_distance} {}
+        : mesh_(mesh), point_(point), meter_(meter), bound_(max_distance) {}
 
     /// The answer reports no more than this.
     [[nodiscard]] BOXEN_HOT T bound() const noexcept { return bound_; }
@@ -37,9 +37,6 @@ public:
     /// Works out those that can still win.
     void settle();
 
-    /// Once settled. Infinite if there is none.
-    [[nodiscard]] T distance() const noexcept { return winner_ ? best_.value : inf<T>(); }
-
     /// Once settled.
     [[nodiscard]] std::optional<MeshPoint<T>> nearest() const noexcept;
 
@@ -55,7 +52,7 @@ private:
     Vec3<T> point_;
     Meter& meter_;
     T bound_;
-    Rank<T> best_;
+    Rank<double> best_;  // before rounding, since far from a fine mesh many triangles tie in float
     std::optional<Approach<T>> winner_;
     unsigned count_ = 0;
     Waiting waiting_[capacity];

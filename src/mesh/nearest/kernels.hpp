@@ -13,8 +13,6 @@ template <Real T>
 struct MeshPointKernels {
     void (*nearest_each)(MeshView<T> mesh, std::span<const Vec3<T>> points, T max_distance,
                          std::span<std::optional<MeshPoint<T>>> found, Meter& meter);
-    /// The same for the distances alone, which are infinite where there is none.
-    void (*distances)(MeshView<T> mesh, std::span<const Vec3<T>> points, std::span<T> distances, Meter& meter);
     std::optional<MeshPoint<T>> (*nearest_placed)(PlacedMesh<T> mesh, const Vec3<T>& point, T max_distance,
                                                   const IndexTest* keep, Meter& meter);
     /// Asks for the distance of every item whose box is within the least of them and `max_distance`. The point is

@@ -61,22 +61,22 @@ HWY_NOINLINE void search_from(PlacedMesh<T> mesh, const Vec3<T>& point, const In
     candidates.settle();
 }
 
+/// The point that was found last is on the mesh but for rounding, so the search first goes no farther than that.
 template <Real T>
 void nearest_each(MeshView<T> mesh, std::span<const Vec3<T>> points, T max_distance,
                   std::span<std::optional<MeshPoint<T>>> found, Meter& meter) {
     for (std::size_t i = 0; i < points.size(); ++i) {
-        Candidates<T> candidates({mesh}, points[i], max_distance, meter);
-        search_from<false, T>({mesh}, points[i], nullptr, candidates, meter);
-        found[i] = candidates.nearest();
-    }
-}
-
-template <Real T>
-void distances(MeshView<T> mesh, std::span<const Vec3<T>> points, std::span<T> found, Meter& meter) {
-    for (std::size_t i = 0; i < points.size(); ++i) {
-        Candidates<T> candidates({mesh}, points[i], inf<T>(), meter);
-        search_from<false, T>({mesh}, points[i], nullptr, candidates, meter);
-        found[i] = candidates.distance();
+        T limit = max_distance;
+        if (i > 0 && found[i - 1]) {
+            const Vec3d way = widen(found[i - 1]->point) - widen(points[i]);
+            limit = minimum(narrow<T>(square_root(dot(way, way)) * (1 + 0x1p-8)), limit);
+        }
+        for (bool is_final = false; !is_final; limit = max_distance) {
+            Candidates<T> candidates({mesh}, points[i], limit, meter);
+            search_from<false, T>({mesh}, points[i], nullptr, candidates, meter);
+            found[i] = candidates.nearest();
+            is_final = found[i] || !(limit < max_distance);
+        }
     }
 }
 
@@ -99,7 +99,7 @@ void near_items(BvhView<T> bvh, const Vec3<T>& point, T max_distance, ValueAt<T>
 }
 
 template <Real T>
-constexpr MeshPointKernels<T> kernels_for{nearest_each<T>, distances<T>, nearest_placed<T>, near_items<T>};
+constexpr MeshPointKernels<T> kernels_for{nearest_each<T>, nearest_placed<T>, near_items<T>};
 
 BOXEN_KERNEL_TABLE(MeshPointKernels)
 

@@ -18,12 +18,15 @@ void require_shape_for_triangles(const Shape<T>& shape) {
 template <Real T>
 void visit_triangles(PlacedMesh<T> mesh, const Shape<T>& shape, IndexSink sink, Meter& meter);
 
-/// Calls f(triangle) for at least those that meet the shape.
+/// Calls f(triangle, index) for at least those that meet the shape.
 template <Real T, class F>
 void for_triangles_near(PlacedMesh<T> mesh, const Shape<T>& shape, Meter& meter, const F& f) {
     const auto take = [&](Leaf<T> leaf, unsigned lanes) {
         meter.add_exact_tests(std::popcount(lanes));
-        while (lanes != 0) f(mesh.triangle_at(mesh.own.bvh.place(leaf, take_lowest(lanes))));
+        while (lanes != 0) {
+            const unsigned lane = take_lowest(lanes);
+            f(mesh.triangle_at(mesh.own.bvh.place(leaf, lane)), leaf.item(lane));
+        }
         return true;
     };
     kernels<MeshShapeKernels, T>().visit(mesh.own.bvh, mesh.placement, shape, take, meter);

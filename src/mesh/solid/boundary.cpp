@@ -4,6 +4,7 @@
 
 #include "bvh/build/build.hpp"
 #include "mesh/solid/loops.hpp"
+#include "mesh/storage/scale.hpp"
 
 namespace boxen::detail {
 namespace {
@@ -30,10 +31,12 @@ double change_by_edge(const Vec3d& p, const Vec3d& q, double reach) noexcept {
 }  // namespace
 
 template <Real T>
-Boundary<T>::Boundary(UnmatchedEdges<T> unmatched, const Execution& execution) : starts{0} {
-    Executor::run_alone(execution, [&](Executor executor) {
+Boundary<T>::Boundary(UnmatchedEdges<T> unmatched, const Execution& execution) {
+    auto& coordinates = loops.coordinates;
+    for (std::vector<double>& row : coordinates) row.reserve(unmatched.edges.size() * 4 / 3 + Loops::width);
+    Executor::run(execution, [&](Executor executor) {
         Meter meter(executor);
-        for_each_loop<T>(std::move(unmatched), loop_width - 1, meter, [&](std::span<const Vec3<T>> corners) {
+        for_each_loop<T>(std::move(unmatched), Loops::width - 1, meter, [&](std::span<const Vec3<T>> corners) {
             // A loop along one line, as at a T-junction, has no share.
             const auto is_off_line = [&](const Vec3<T>& c) { return spans_a_plane(corners[0], corners[1], c); };
             if (std::none_of(corners.begin() + 2, corners.end(), is_off_line)) return;
@@ -41,50 +44,85 @@ Boundary<T>::Boundary(UnmatchedEdges<T> unmatched, const Execution& execution) :
                 for (const Vec3<T>& point : corners) coordinates[axis].push_back(point[axis]);
                 coordinates[axis].push_back(corners[0][axis]);
             }
-            starts.push_back(coordinates[0].size());
+            loops.starts.push_back(coordinates[0].size());
         });
-        if (loop_count() == 0) return;
-        for (std::vector<double>& row : coordinates) {
-            row.resize(row.size() + loop_width);
-            row.shrink_to_fit();
-        }
+        if (loops.size() == 0) return;
+        for (std::vector<double>& row : coordinates) row.resize(row.size() + Loops::width);
         const auto bounds_at = [&](std::size_t loop) {
             Box<T> bounds;
-            for (std::size_t i = starts[loop]; i < starts[loop + 1]; ++i) bounds.merge(Vec3<T>::from(corner(i)));
+            for (std::size_t i = loops.starts[loop]; i + 1 < loops.starts[loop + 1]; ++i)
+                bounds.merge(narrow<T>(loops.corner(i)));
             return bounds;
         };
-        Items<T> items = make_items<T>(loop_count(), bounds_at, executor);
+        Items<T> items = make_items<T>(loops.size(), bounds_at, executor);
         nodes = build_tree<T>(items, {Sample::large}, executor);
-        fields.resize(nodes.size());
-        std::vector<Index> loops;
-        add_fields(0, loops, meter);
+        const Boxd bounds = Boxd::from(nodes[0].boxes.bounds());
+        origin = bounds.min / 2 + bounds.max / 2;
+        scale = unit_scale(Boxd{bounds.min - origin, bounds.max - origin});
+        rough_fields.resize(nodes.size());
+        add_rough_fields(0, meter);
         find_plane();
     });
 }
 
-/// Appends the loops below the node. The cap of a loop is a fan, which lies within its bounds.
+/// Gives the moments of all below the node. The cap of a loop is a fan, which lies within its bounds.
 template <Real T>
-void Boundary<T>::add_fields(Index node, std::vector<Index>& loops, Meter& meter) {
+Moments Boundary<T>::add_rough_fields(Index node, Meter& meter) {
+    meter.add_steps(node_width);
+    rough_fields[node] = {};
+    Moments all;
     for (unsigned lanes = nodes[node].used(); lanes != 0;) {
         const unsigned lane = take_lowest(lanes);
-        const std::size_t first = loops.size();
         const Index child = nodes[node].child[lane];
-        nodes[node].is_branch(lane) ? add_fields(child, loops, meter) : loops.push_back(child);
+        Moments own;
+        if (nodes[node].is_branch(lane)) {
+            own = add_rough_fields(child, meter);
+        } else {
+            const auto corner = [&](std::size_t i) { return scaled(loops.corner(i)); };
+            for (std::size_t i = loops.starts[child] + 1; i + 2 < loops.starts[child + 1]; ++i)
+                own.add(Triangled{corner(loops.starts[child]), corner(i), corner(i + 1)});
+        }
+        const Box<T> box = nodes[node].boxes.get(lane);
+        rough_fields[node].set(lane, {scaled(widen(box.min)), scaled(widen(box.max))}, own);
+        all.add(own);
+    }
+    return all;
+}
+
+template <Real T>
+const std::vector<FarFields>& Boundary<T>::far_fields(Meter& meter) const {
+    return far_fields_.get([&] {
+        std::vector<FarFields> fields(nodes.size());
+        std::vector<Index> below;
+        add_far_fields(0, fields, below, meter);
+        return fields;
+    });
+}
+
+/// Appends the loops below the node.
+template <Real T>
+void Boundary<T>::add_far_fields(Index node, std::vector<FarFields>& fields, std::vector<Index>& below,
+                                 Meter& meter) const {
+    for (unsigned lanes = nodes[node].used(); lanes != 0;) {
+        const unsigned lane = take_lowest(lanes);
+        const std::size_t first = below.size();
+        const Index child = nodes[node].child[lane];
+        nodes[node].is_branch(lane) ? add_far_fields(child, fields, below, meter) : below.push_back(child);
         fields[node].start(lane, Boxd::from(nodes[node].boxes.get(lane)));
-        for (const Index loop : std::span(loops).subspan(first)) {
-            meter.add_steps(loop_width);
-            for (std::size_t i = starts[loop] + 1; i + 2 < starts[loop + 1]; ++i)
-                fields[node].add(lane, {corner(starts[loop]), corner(i), corner(i + 1)});
+        for (const Index loop : std::span(below).subspan(first)) {
+            meter.add_steps(Loops::width);
+            for (std::size_t i = loops.starts[loop] + 1; i + 2 < loops.starts[loop + 1]; ++i)
+                fields[node].add(lane, {loops.corner(loops.starts[loop]), loops.corner(i), loops.corner(i + 1)});
         }
     }
 }
 
 template <Real T>
 void Boundary<T>::find_plane() noexcept {
-    const Vec3<T> a = Vec3<T>::from(corner(0));
-    const Vec3<T> b = Vec3<T>::from(corner(1));
-    for (std::size_t i = 2; i < starts.back(); ++i) {
-        const Vec3<T> c = Vec3<T>::from(corner(i));
+    const Vec3<T> a = Vec3<T>::from(loops.corner(0));
+    const Vec3<T> b = Vec3<T>::from(loops.corner(1));
+    for (std::size_t i = 2; i < loops.starts.back(); ++i) {
+        const Vec3<T> c = Vec3<T>::from(loops.corner(i));
         if (plane) {
             if (side_of(*plane, c) != 0) return plane.reset();
         } else if (spans_a_plane(a, b, c)) {
@@ -95,7 +133,9 @@ void Boundary<T>::find_plane() noexcept {
 
 template <Real T>
 std::size_t Boundary<T>::memory_bytes() const noexcept {
-    return 3 * bytes_held(coordinates[0]) + bytes_held(starts) + bytes_held(nodes) + bytes_held(fields);
+    const std::vector<FarFields>* const fields = far_fields_.peek();
+    return 3 * bytes_held(loops.coordinates[0]) + bytes_held(loops.starts) + bytes_held(nodes) +
+           bytes_held(rough_fields) + (fields != nullptr ? bytes_held(*fields) : 0);
 }
 
 template <Real T>
@@ -110,7 +150,7 @@ bool Boundary<T>::changes_less(const Vec3d& point, double reach, double allowed,
 // integrated over a way straight towards it.
 template <Real T>
 void Boundary<T>::spend_change(Index node, const Vec3d& point, double reach, double& budget, Meter& meter) const {
-    const FarFields& field = fields[node];
+    const FarFields& field = far_fields(meter)[node];
     const auto& rows = nodes[node].boxes.rows;
     meter.add_nodes(1);
     double gaps[node_width];
@@ -134,8 +174,9 @@ void Boundary<T>::spend_change(Index node, const Vec3d& point, double reach, dou
             spend_change(child, point, reach, budget, meter);
         } else {
             double by_edges = 0;
-            for (std::size_t i = starts[child]; i + 1 < starts[child + 1] && by_edges < minimum(change, budget); ++i)
-                by_edges += change_by_edge(corner(i) - point, corner(i + 1) - point, reach);
+            for (std::size_t i = loops.starts[child];
+                 i + 1 < loops.starts[child + 1] && by_edges < minimum(change, budget); ++i)
+                by_edges += change_by_edge(loops.corner(i) - point, loops.corner(i + 1) - point, reach);
             budget -= minimum(by_edges, change);
         }
     }

@@ -1,4 +1,4 @@
-// The two parts of a winding number.
+// The two parts of a winding number, and the triangles that may cut a face.
 
 #include "mesh/solid/kernels.hpp"
 #include "simd/dispatch.hpp"
@@ -12,37 +12,101 @@
 #include "bvh/traverse/overlap-inl.hpp"
 #include "mesh/solid/axis_triangles-inl.hpp"
 #include "mesh/solid/boundary_sum-inl.hpp"
+#include "mesh/storage/placed-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 namespace {
 
 template <Real T>
-Passages passages(MeshView<T> mesh, const Vec3<T>& point, AxisRay ray, Meter& meter) {
+struct PlacedBoxFilter {
+    Filter<T, Box<T>> filter;
+    const Placement<T>* placement;
+
+    [[nodiscard]] HWY_INLINE unsigned maybe_lanes(const BoxLanes<T, node_width>& boxes) const {
+        BoxLanes<T, node_width> room;
+        return maybe_bits(in_world(placement, boxes, room), filter);
+    }
+};
+
+template <Real T>
+Passages passages(const WeightedMesh<T>& mesh, const Vec3<T>& point, AxisRay ray, Meter& meter) {
     Passages result;
     const auto take = [&](Leaf<T> leaf, unsigned lanes) BOXEN_LANE_LAMBDA {
-        const TriangleLanes<T>& triangles = mesh.triangles_of(leaf);
+        TriangleLanes<T> room;
+        const TriangleLanes<T>& triangles = triangles_of(mesh, leaf, room);
         const AxisCrossings crossings = axis_crossings(triangles, point, ray.axis);
-        const unsigned crossed = lanes & (ray.rises ? crossings.above : crossings.below);
+        unsigned crossed = lanes & (ray.rises ? crossings.above : crossings.below);
         const unsigned leaving = ray.rises ? crossings.upward : ~crossings.upward;
-        result.count += std::popcount(crossed & leaving) - std::popcount(crossed & ~leaving);
-        if (const unsigned unsure = lanes & crossings.unsure; HWY_UNLIKELY(unsure != 0)) {
-            meter.add_exact_tests(std::popcount(unsure));
-            add_passages(point, ray, triangles, unsure, result);
+        if (mesh.weights == nullptr) {
+            result.count += std::popcount(crossed & leaving) - std::popcount(crossed & ~leaving);
+        } else {
+            while (crossed != 0) {
+                const unsigned lane = take_lowest(crossed);
+                result.count += mesh.weights[leaf.item(lane)] * (has_bit(leaving, lane) ? 1 : -1);
+            }
+        }
+        for (unsigned unsure = lanes & crossings.unsure; HWY_UNLIKELY(unsure != 0);) {
+            const unsigned lane = take_lowest(unsure);
+            meter.add_exact_tests(1);
+            add_passage(point, ray, triangles.get(lane), mesh.weight_of(leaf.item(lane)), result);
         }
         return true;
     };
-    walk_overlap(mesh.bvh, mesh.bvh.root(), Filter<T, Box<T>>(ray.path_from(point)), meter, take);
+    const PlacedBoxFilter<T> filter{Filter<T, Box<T>>(ray.path_from(point)), mesh.placement};
+    walk_overlap(mesh.own.bvh, mesh.own.bvh.root(), filter, meter, take);
     return result;
 }
 
+// A triangle passes by if its corners are all above the plane or all beneath it. So does one that reaches over some
+// side by no more than rounding, as neighbours do. Rounding. A distance has three terms, each with the roundings of the
+// vector, a difference, a product and two sums. So it errs by 5 u of their sizes, and by as much again where the caller
+// works it out. Nothing is fused, so that every target keeps the same lanes. Overflow gives NaN, which keeps the lane.
 template <Real T>
-Share boundary_share(const Boundary<T>& boundary, const Vec3<T>& point, double tolerance, Meter& meter) {
-    return BoundarySum<T>(boundary, point, tolerance, meter).share();
+void triangles_across(MeshView<T> mesh, const RaisedTriangle<T>& raised, std::vector<Place>& found, Meter& meter) {
+    const hn::CappedTag<T, triangle_width> tag;
+    const auto take = [&](Leaf<T> leaf, unsigned lanes) BOXEN_LANE_LAMBDA {
+        const TriangleLanes<T>& triangles = mesh.triangles_of(leaf);
+        for (std::size_t lane = 0; lane < triangle_width; lane += hn::Lanes(tag)) {
+            // Drops the lanes whose corners all lie short of the level, and if `is_plane` those that all lie beyond it.
+            const auto drop = [&](const Vec3<T>& origin, const Vec3<T>& way, T level, bool is_plane) BOXEN_LANE_LAMBDA {
+                unsigned above = is_plane ? ~0U : 0, beneath = ~0U;
+                BOXEN_UNROLL
+                for (unsigned corner = 0; corner < 3; ++corner) {
+                    const auto term = [&](int axis) BOXEN_LANE_LAMBDA {
+                        const auto at = hn::LoadU(tag, triangles.rows[axis][corner] + lane);
+                        return hn::Mul(hn::Sub(at, hn::Set(tag, origin[axis])), hn::Set(tag, way[axis]));
+                    };
+                    const auto x = term(0), y = term(1), z = term(2);
+                    const auto distance = hn::Sub(hn::Add(hn::Add(x, y), z), hn::Set(tag, level));
+                    const auto sizes = hn::Add(hn::Add(hn::Abs(x), hn::Abs(y)), hn::Abs(z));
+                    const auto error =
+                        hn::Add(hn::Mul(sizes, hn::Set(tag, 11 * roundoff<T>)), hn::Set(tag, 8 * tiny<T>));
+                    above &= bits_of(tag, hn::Gt(distance, error));
+                    beneath &= bits_of(
+                        tag, hn::Lt(is_plane ? hn::Add(distance, error) : hn::Sub(distance, error), hn::Zero(tag)));
+                }
+                lanes &= ~((above | beneath) << lane);
+            };
+            const auto& [a, b, c] = raised.triangle;
+            drop(a, raised.normal, raised.height, true);
+            if (lanes == 0) break;
+            drop(a, raised.inward[0], 0, false);
+            drop(b, raised.inward[1], 0, false);
+            drop(c, raised.inward[2], 0, false);
+        }
+        while (lanes != 0) found.push_back(mesh.bvh.place(leaf, take_lowest(lanes)));
+        return true;
+    };
+    // The sums are rounded by less than the height.
+    const Box<T> bounds = hull(raised.triangle);
+    const Vec3<T> margin = Vec3<T>{2, 2, 2} * raised.height;
+    walk_overlap(mesh.bvh, mesh.bvh.root(), Filter<T, Box<T>>({bounds.min - margin, bounds.max + margin}), meter, take);
 }
 
 template <Real T>
-constexpr MeshInsideKernels<T> kernels_for{passages<T>, boundary_share<T>};
+constexpr MeshInsideKernels<T> kernels_for{passages<T>, boundary_share<T>, rough_boundary_share<T>,
+                                           triangles_across<T>};
 
 BOXEN_KERNEL_TABLE(MeshInsideKernels)
 

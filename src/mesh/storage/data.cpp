@@ -4,6 +4,8 @@
 #include "base/errors.hpp"
 #include "bvh/build/build.hpp"
 #include "bvh/build/expected_cost.hpp"
+#include "mesh/solid/patches.hpp"
+#include "mesh/solid/skin.hpp"
 #include "mesh/storage/data.hpp"
 #include "simd/prefetch.hpp"
 
@@ -84,6 +86,16 @@ Faces::Faces(std::span<const std::byte> bytes, std::size_t vertices) : vertex_co
                                       std::to_string(vertex_count) + " vertices");
         }
     }
+}
+
+Faces::~Faces() = default;
+
+template <Real T>
+MeshData<T>::MeshData() noexcept = default;
+
+template <Real T>
+MeshData<T>::~MeshData() {
+    if (is_refitted_) spare_->offer(*this);
 }
 
 template <Real T>
@@ -195,11 +207,10 @@ bool MeshData<T>::refit(std::span<const Vec3<T>> vertices, const MeshData& sourc
 template <Real T>
 std::size_t MeshData<T>::memory_bytes() const noexcept {
     if (!faces) return 0;
-    const Boundary<T>* const made = boundary.peek();
-    const Shells* const known = shells.peek();
-    return (known != nullptr ? bytes_held(known->seeds) : 0) + bytes_held(nodes) + bytes_held(triangles) +
-           bytes_held(invalid) + bytes_held(faces->corners) + bytes_held(layout->places) +
-           bytes_held(layout->built_sizes) + (made != nullptr ? made->memory_bytes() : 0);
+    const auto bytes_made = [](const auto& once) { return once.peek() != nullptr ? once.peek()->memory_bytes() : 0; };
+    return bytes_held(nodes) + bytes_held(triangles) + bytes_held(invalid) + bytes_held(faces->corners) +
+           bytes_held(layout->places) + bytes_held(layout->built_sizes) + bytes_made(faces->patches) +
+           bytes_made(boundary) + bytes_made(solid) + bytes_made(skin);
 }
 
 template <Real T>

@@ -6,19 +6,27 @@
 #include "base/executor.hpp"
 #include "base/once.hpp"
 #include "boxen/mesh.hpp"
-#include "mesh/solid/boundary.hpp"
 #include "mesh/storage/view.hpp"
 
 namespace boxen::detail {
+
+struct Patches;
+template <Real T>
+struct Boundary;
+template <Real T>
+struct Solid;
+template <Real T>
+struct Skin;
 
 /// What a mesh shares with all that are refitted from it.
 struct Faces {
     std::vector<std::array<Index, 3>> corners;
     std::size_t vertex_count = 0;
+    Once<Patches> patches;  // of the first refitted mesh whose solid was wanted
 
-    Faces() = default;
     /// `bytes` holds three of Index a face. Throws for a face cut short, or an index that no vertex has.
     Faces(std::span<const std::byte> bytes, std::size_t vertices);
+    ~Faces();
 
     template <Real T>
     [[nodiscard]] BOXEN_HOT Triangle<T> triangle(std::size_t face, std::span<const Vec3<T>> vertices) const noexcept {
@@ -35,13 +43,6 @@ struct Layout {
 };
 
 enum class Closure : std::uint8_t { unknown, closed, open };
-
-/// The parts of a mesh that hang together by their edges.
-struct Shells {
-    std::vector<Index> seeds;  // the largest triangle of each
-    bool is_closed = true;
-    bool do_edges_cancel = true;
-};
 
 template <Real T>
 struct MeshArrays {
@@ -79,20 +80,20 @@ struct MeshData : MeshArrays<T> {
     std::shared_ptr<const Faces> faces;                  // both null in a new mesh
     std::shared_ptr<const Layout> layout;
     mutable std::atomic<Closure> closure = Closure::unknown;  // threads that race agree
-    mutable std::atomic<std::size_t> detours = 0;  // nodes that inside tests have visited for want of knowing it
-    Once<Boundary<T>> boundary;
-    Once<Shells> shells;
+    mutable std::atomic<std::size_t> detours = 0;         // nodes that inside tests have visited for want of knowing it
+    mutable std::atomic<std::size_t> exposure_tests = 0;  // that signed distances have made for want of the skin
+    Once<Boundary<T>> boundary;                           // of the faces as given
+    Once<Solid<T>> solid;
+    Once<Skin<T>> skin;
     MeshView<T> view;
 
-    MeshData() = default;
+    MeshData() noexcept;
     MeshData(std::span<const Vec3<T>> vertices, std::shared_ptr<const Faces> its_faces, const Execution& execution);
     /// The faces of `source` on other vertices, in its tree if that stays fast.
     MeshData(std::span<const Vec3<T>> vertices, const MeshData& source, const Execution& execution);
+    ~MeshData();
 
-    ~MeshData() {
-        if (is_refitted_) spare_->offer(*this);
-    }
-
+    [[nodiscard]] bool is_refitted() const noexcept { return is_refitted_; }
     [[nodiscard]] std::size_t size() const noexcept { return faces ? faces->corners.size() : 0; }
     [[nodiscard]] std::size_t memory_bytes() const noexcept;
     [[nodiscard]] Triangle<T> triangle(Index index) const noexcept;

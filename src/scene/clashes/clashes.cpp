@@ -1,15 +1,18 @@
 // If two solids overlap, their common part is a polyhedron, and each of its edges lies between two triangles. Either
 // two triangles cross; or an edge of one lies in the plane of another that is not parallel; or the surfaces share no
-// line there, and the whole shell is inside the other solid. So it is enough to look beside those edges, and beside one
-// edge of each shell.
+// line there, and the whole patch is inside the other solid. So it is enough to look beside those edges, and beside one
+// edge of each patch.
 
 #include "scene/clashes/clashes.hpp"
 
 #include <tuple>
 
+#include "base/batch.hpp"
+#include "mesh/nearest/kernels.hpp"
 #include "mesh/pairs/mesh_pairs.hpp"
-#include "mesh/shapes/kernels.hpp"
+#include "mesh/shapes/leaves.hpp"
 #include "mesh/storage/exact_stages.hpp"
+#include "mesh/storage/scale.hpp"
 #include "scene/clashes/depth.hpp"
 
 namespace boxen::detail {
@@ -24,7 +27,7 @@ int corner_off_plane(CornerSides sides) noexcept {
 template <Real T>
 class ClashTest {
 public:
-    ClashTest(const Solid<T>& a, const Solid<T>& b, Meter& meter) : solids_{&a, &b}, meter_(meter) {}
+    ClashTest(const Part<T>& a, const Part<T>& b, Meter& meter) : solids_{&a, &b}, meter_(meter) {}
 
     std::optional<Clash<T>> run(T clearance) {
         const MeshPair<T> meshes{solids_[0]->instance.placed(), solids_[1]->instance.placed()};
@@ -38,6 +41,9 @@ public:
         if (!gap) return std::nullopt;
         return Clash<T>{0, 0, ClashKind::close, gap->distance, 0, gap->point_a, gap->point_b};
     }
+
+    /// For surfaces that do not meet.
+    bool is_one_within_the_other() { return buried_patch(0) || buried_patch(1); }
 
 private:
     /// Of a triangle of one of the solids.
@@ -74,37 +80,64 @@ private:
                solids_[edge.solid]->overlaps_beside(*solids_[1 - edge.solid], t, meter_);
     }
 
-    /// A triangle of a shell that lies within the other solid.
-    std::optional<Edge> buried_shell(int solid) {
-        const Solid<T>&own = *solids_[solid], &other = *solids_[1 - solid];
+    /// A point of a triangle that lies within the other solid.
+    struct Buried {
+        int solid;
+        Index triangle;
+        Vec3<T> point;
+    };
+
+    /// Of a whole patch.
+    std::optional<Buried> buried_patch(int solid) {
+        const Part<T>&own = *solids_[solid], &other = *solids_[1 - solid];
         const auto is_buried = [&](Index index) {
             const Triangle<T> t = triangle(solid, index);
-            if (!boxen::contains(other.bounds, hull(t))) return false;
             // Where the surfaces do not meet, any vertex tells, and that serves a flattened part too.
-            return meeting_ ? overlaps_beside({solid, index, 2}) : other.holds(t.a, meter_);
+            if (!meeting_) return other.test.contains(t.a, meter_);
+            return boxen::contains(other.bounds, hull(t)) && overlaps_beside({solid, index, 2});
         };
         bool has_collapsed_seed = false;
-        for (const Index seed : own.shells.seeds) {
-            if (is_buried(seed)) return Edge{solid, seed, 2};
+        for (const Index seed : own.solid.seeds) {
+            if (is_buried(seed)) return Buried{solid, seed, triangle(solid, seed).a};
             has_collapsed_seed |= meeting_ && !TrianglePairs<T>::has_area(triangle(solid, seed)) &&
                                   TrianglePairs<T>::has_area(own.instance.walked().triangle(seed));
         }
-        meter_.add_steps(own.shells.seeds.size());
-        // The matrix has flattened it, but may have left others of its shell an area.
+        meter_.add_steps(own.solid.seeds.size());
+        // The matrix has flattened it, but may have left others of its patch an area.
         for (Index index = 0; has_collapsed_seed && index < own.instance.mesh().size(); ++index) {
-            if (is_valid(triangle(solid, index)) && is_buried(index)) return Edge{solid, index, 2};
+            if (is_valid(triangle(solid, index)) && is_buried(index))
+                return Buried{solid, index, triangle(solid, index).a};
         }
-        return std::nullopt;
+        return meeting_ || other.test.changes_only_at_faces() ? std::nullopt : entering_by_a_hole(solid);
+    }
+
+    /// A surface can pass into an open solid and meet none of its triangles. Each triangle is tried where it comes
+    /// nearest to the middle, unless rounding could take that point across the other surface.
+    std::optional<Buried> entering_by_a_hole(int solid) {
+        const Part<T>& other = *solids_[1 - solid];
+        const auto rounding = narrow<T>(
+            16 * roundoff<T> * (largest_coordinate(other.bounds) + largest_coordinate(solids_[solid]->bounds)));
+        std::optional<Buried> found;
+        for_triangles_near<T>(solids_[solid]->instance.placed(), other.bounds, meter_,
+                              [&](const Triangle<T>& t, Index index) {
+                                  if (found && found->triangle < index) return;
+                                  const Vec3<T> point = closest_point(t, other.bounds.center());
+                                  if (other.test.contains(point, meter_) &&
+                                      !kernels<MeshPointKernels, T>().nearest_placed(other.instance.placed(), point,
+                                                                                     rounding, nullptr, meter_))
+                                      found = {solid, index, point};
+                              });
+        return found;
     }
 
     /// The deepest that is found, or else a point that they have in common.
-    Clash<T> measured(ClashKind kind, std::optional<Edge> buried, bool may_be_deep) {
+    Clash<T> measured(ClashKind kind, std::optional<Buried> buried, bool may_be_deep) {
         Vec3<T> common;
         if (meeting_) {
             common =
                 TrianglePairs<T>::closest_points(triangle(0, meeting_->first), triangle(1, meeting_->second), true)[0];
         } else {
-            common = triangle(buried->solid, buried->triangle).a;
+            common = buried->point;
         }
         Clash<T> clash{0, 0, kind, 0, 0, common, common};
         Intrusion<T> best;
@@ -136,14 +169,15 @@ private:
                             [&](const Edge& edge) { return overlaps_beside(edge); }))
                 return measured(ClashKind::overlap, std::nullopt, true);
             for (int solid = 0; solid < 2; ++solid) {
-                if (const auto buried = buried_shell(solid)) return measured(ClashKind::overlap, buried, true);
+                if (const auto buried = buried_patch(solid)) return measured(ClashKind::overlap, buried, true);
             }
         }
-        if (meeting_) return measured(ClashKind::touch, std::nullopt, false);
+        if (meeting_)
+            return measured(ClashKind::touch, std::nullopt, solids_[0]->solid.has_sheet || solids_[1]->solid.has_sheet);
         return std::nullopt;
     }
 
-    const Solid<T>* solids_[2];
+    const Part<T>* solids_[2];
     Meter& meter_;
     std::optional<IndexPair> meeting_;
     bool do_cross_ = false;
@@ -158,15 +192,11 @@ std::vector<IndexPair> near_instances(const SceneData<T>& scene, T clearance, Me
         const Box<T> box = scene.tree.get(a);
         if (box.is_empty()) continue;
         const auto start = static_cast<std::ptrdiff_t>(pairs.size());
-        const auto take = [&](Leaf<T> leaf, unsigned lanes) {
-            while (lanes != 0) {
-                if (const Index b = leaf.item(take_lowest(lanes)); b > a) pairs.emplace_back(a, b);
-            }
-            return true;
-        };
         const Vec3<T> margin{clearance, clearance, clearance};
-        kernels<MeshShapeKernels, T>().visit(scene.tree.view(), nullptr, Box<T>{box.min - margin, box.max + margin},
-                                             take, meter);
+        scene.for_instances_near(Box<T>{box.min - margin, box.max + margin}, meter, [&](Index b) {
+            if (b > a) pairs.emplace_back(a, b);
+            return true;
+        });
         std::sort(pairs.begin() + start, pairs.end());
     }
     return pairs;
@@ -177,23 +207,25 @@ std::vector<IndexPair> near_instances(const SceneData<T>& scene, T clearance, Me
 template <Real T>
 std::vector<Clash<T>> find_clashes(const SceneData<T>& scene, T clearance, const Execution& execution) {
     std::vector<Clash<T>> clashes;
-    Executor::run(execution, [&](Executor executor) {
-        std::vector<IndexPair> pairs;
-        run_metered(executor, [&](Meter& meter) { pairs = near_instances(scene, clearance, meter); });
-        std::vector<bool> is_wanted(scene.instances.size());
-        for (const auto& [a, b] : pairs) is_wanted[a] = is_wanted[b] = true;
-
-        std::vector<std::optional<Solid<T>>> solids(scene.instances.size());
-        executor.for_pieces(solids.size(), 4, 0.2, [&](std::size_t begin, std::size_t end) {
-            const Execution within{1, [&](double /*done*/) { executor.checkpoint(); }};
-            for (; begin < end; ++begin) {
-                if (is_wanted[begin]) solids[begin].emplace(scene.instances[begin], within);
-            }
+    std::vector<IndexPair> pairs;
+    run_alone(part_of(execution, 0, 0), [&](Meter& meter) { pairs = near_instances(scene, clearance, meter); });
+    std::vector<bool> is_wanted(scene.instances.size());
+    for (const auto& [a, b] : pairs) is_wanted[a] = is_wanted[b] = true;
+    std::vector<Index> wanted;
+    for (Index instance = 0; instance < is_wanted.size(); ++instance) {
+        if (is_wanted[instance]) wanted.push_back(instance);
+    }
+    prepare_solids<T>(scene, wanted, part_of(execution, 0, 0.2));
+    Executor::run(part_of(execution, 0.2, 1), [&](Executor executor) {
+        std::vector<std::optional<Part<T>>> solids(scene.instances.size());
+        executor.for_pieces(wanted.size(), 64, [&](std::size_t begin, std::size_t end) {
+            for (const Index i : std::span(wanted).subspan(begin, end - begin))
+                solids[i].emplace(scene.instances[i], Execution{});
         });
 
         const std::size_t grain = pairs.size() / 1024 + 1;
         std::vector<std::vector<Clash<T>>> pieces(piece_count(pairs.size(), grain));
-        executor.for_pieces(pairs.size(), grain, 0.8, [&](std::size_t begin, std::size_t end) {
+        executor.for_pieces(pairs.size(), grain, 1, [&](std::size_t begin, std::size_t end) {
             run_metered(executor, [&](Meter& meter) {
                 for (const auto& [a, b] : std::span(pairs).subspan(begin, end - begin)) {
                     std::optional<Clash<T>> clash = ClashTest<T>(*solids[a], *solids[b], meter).run(clearance);
@@ -209,6 +241,19 @@ std::vector<Clash<T>> find_clashes(const SceneData<T>& scene, T clearance, const
     return clashes;
 }
 
+template <Real T>
+bool solids_meet(const Instance<T>& a, const Instance<T>& b, const Execution& execution) {
+    if (!boxen::intersects(a.loose_bounds(), b.loose_bounds())) return false;
+    if (MeshPairs<T>::any({a.placed(), b.placed()}, part_of(execution, 0, 0.2))) return true;
+    const Part<T> first(a, part_of(execution, 0.2, 0.5)), second(b, part_of(execution, 0.5, 0.8));
+    bool is_within = false;
+    run_alone(part_of(execution, 0.8, 1),
+              [&](Meter& meter) { is_within = ClashTest<T>(first, second, meter).is_one_within_the_other(); });
+    return is_within;
+}
+
+template bool solids_meet(const Instance<float>&, const Instance<float>&, const Execution&);
+template bool solids_meet(const Instance<double>&, const Instance<double>&, const Execution&);
 template std::vector<Clash<float>> find_clashes(const SceneData<float>&, float, const Execution&);
 template std::vector<Clash<double>> find_clashes(const SceneData<double>&, double, const Execution&);
 

@@ -8,4 +8,8 @@ namespace boxen::detail {
 template <Real T>
 std::vector<Clash<T>> find_clashes(const SceneData<T>& scene, T clearance, const Execution& execution);
 
+/// True if they overlap or touch.
+template <Real T>
+bool solids_meet(const Instance<T>& a, const Instance<T>& b, const Execution& execution);
+
 }  // namespace boxen::detail

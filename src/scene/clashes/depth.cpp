@@ -15,7 +15,7 @@ namespace {
 template <Real T>
 class DepthSearch {
 public:
-    DepthSearch(const Instance<T>& instance, const Solid<T>& solid, const Intrusion<T>& known, Meter& meter)
+    DepthSearch(const Instance<T>& instance, const Part<T>& solid, const Intrusion<T>& known, Meter& meter)
         : instance_(instance), surface_(instance.placed()), solid_(solid), meter_(meter), best_(known) {}
 
     Intrusion<T> run(const Entry<T>& entry) {
@@ -89,7 +89,8 @@ private:
         const auto found = nearest_on(solid_.instance.placed(), point);
         if (!found) return {};
         const double distance = widen(minimum(found->distance, largest<T>));
-        if (distance == 0 || !solid_.holds(point, meter_)) return {-distance, widen(point), widen(found->point)};
+        if (distance == 0 || !solid_.test.contains(point, meter_))
+            return {-distance, widen(point), widen(found->point)};
         const T depth = narrow<T>(distance * (1 - 4 * distance_tolerance<T>)-error - tiny<T>);
         if (depth > best_.depth) best_ = {depth, point, found->point};
         return {distance, widen(point), widen(found->point)};
@@ -190,7 +191,7 @@ private:
 
     const Instance<T>& instance_;
     PlacedMesh<T> surface_;
-    const Solid<T>& solid_;
+    const Part<T>& solid_;
     Meter& meter_;
     Intrusion<T> best_;
     std::priority_queue<Piece> pieces_;
@@ -200,14 +201,14 @@ private:
 }  // namespace
 
 template <Real T>
-Intrusion<T> deepest_intrusion(const Instance<T>& surface, const Entry<T>& entry, const Solid<T>& solid,
+Intrusion<T> deepest_intrusion(const Instance<T>& surface, const Entry<T>& entry, const Part<T>& solid,
                                const Intrusion<T>& known, Meter& meter) {
     return DepthSearch<T>(surface, solid, known, meter).run(entry);
 }
 
-template Intrusion<float> deepest_intrusion(const Instance<float>&, const Entry<float>&, const Solid<float>&,
+template Intrusion<float> deepest_intrusion(const Instance<float>&, const Entry<float>&, const Part<float>&,
                                             const Intrusion<float>&, Meter&);
-template Intrusion<double> deepest_intrusion(const Instance<double>&, const Entry<double>&, const Solid<double>&,
+template Intrusion<double> deepest_intrusion(const Instance<double>&, const Entry<double>&, const Part<double>&,
                                              const Intrusion<double>&, Meter&);
 
 }  // namespace boxen::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/clashes/solids.hpp"
+#include "scene/clashes/part.hpp"
 
 namespace boxen::detail {
 
@@ -22,7 +22,7 @@ struct Entry {
 
 /// The deepest that a search of bounded length finds, or `known` if it finds none deeper.
 template <Real T>
-Intrusion<T> deepest_intrusion(const Instance<T>& surface, const Entry<T>& entry, const Solid<T>& solid,
+Intrusion<T> deepest_intrusion(const Instance<T>& surface, const Entry<T>& entry, const Part<T>& solid,
                                const Intrusion<T>& known, Meter& meter);
 
 }  // namespace boxen::detail

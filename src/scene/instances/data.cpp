@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/errors.hpp"
+#include "mesh/shapes/kernels.hpp"
 
 namespace boxen::detail {
 namespace {
@@ -52,6 +53,9 @@ Instance<T>::Instance(const Mesh<T>& mesh, const Mat4<T>& matrix) : placement_(m
     if (!matrix.is_affine())
         refuse<std::invalid_argument>(
             "an instance needs an affine matrix, whose last row is 0, 0, 0, 1; is it transposed?");
+    const auto row = [&](int i) { return Vec3<T>{matrix(i, 0), matrix(i, 1), matrix(i, 2)}; };
+    const Vec3<T> zero;
+    handedness_ = detail::handedness(Arrow{row(0), zero}, Arrow{row(1), zero}, Arrow{row(2), zero});
     const Box<T> own = mesh.bounds();
     if (own.is_empty()) return;
     if (const Box<T> placed = placement_(own); is_valid(placed.min) && is_valid(placed.max)) {
@@ -102,6 +106,17 @@ Box<T> SceneData<T>::bounds() const noexcept {
         search_outward(bvh, bvh.root(), {}, side, best,
                        [&](Place place) { raise_to_extent(instances[bvh.item_at(place)].placed(), side, best); });
     });
+}
+
+template <Real T>
+void SceneData<T>::for_instances_near(const Shape<T>& shape, Meter& meter, FunctionRef<bool(Index)> f) const {
+    const auto take = [&](Leaf<T> leaf, unsigned lanes) {
+        while (lanes != 0) {
+            if (!f(leaf.item(take_lowest(lanes)))) return false;
+        }
+        return true;
+    };
+    kernels<MeshShapeKernels, T>().visit(tree.view(), nullptr, shape, take, meter);
 }
 
 template class Instance<float>;

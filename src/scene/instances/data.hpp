@@ -3,6 +3,7 @@
 #include "boxen/scene.hpp"
 #include "bvh/dynamic/dynamic_bvh.hpp"
 #include "bvh/traverse/rays/local_frame.hpp"
+#include "mesh/solid/boundary.hpp"
 #include "mesh/storage/data.hpp"
 
 namespace boxen::detail {
@@ -23,9 +24,24 @@ public:
     [[nodiscard]] const MeshData<T>& walked() const noexcept;
     [[nodiscard]] Triangle<T> triangle(Index index) const noexcept { return placement_(walked().triangle(index)); }
 
+    /// The sign of the matrix's determinant.
+    [[nodiscard]] int handedness() const noexcept { return handedness_; }
+    /// Turns the normal of a placed triangle back if the matrix mirrors. No component becomes -0.
+    BOXEN_HOT void keep_outside(Vec3<T>& normal) const noexcept {
+        if (handedness_ < 0) normal = Vec3<T>{} - normal;
+    }
+
     /// A box around it that is quick to find, and the smallest.
     [[nodiscard]] Box<T> loose_bounds() const noexcept;
     [[nodiscard]] Box<T> bounds() const noexcept;
+
+    /// What an inside test needs of an open mesh as it is placed.
+    struct OpenSolid {
+        Boundary<T> boundary;
+        Box<T> bounds;
+    };
+
+    Once<OpenSolid> open_solid;
 
 private:
     /// Where placing may overflow, it is done once, so that the walks need no case for that.
@@ -37,6 +53,7 @@ private:
     MeshView<T> view_;
     LocalFrame<T> frame_;
     Placement<T> placement_;
+    int handedness_ = 1;
     Mesh<T> mesh_;
     std::shared_ptr<const Baked> baked_;
 };
@@ -46,10 +63,13 @@ struct SceneData {
     std::vector<Instance<T>> instances;  // a removed one is empty
     DynamicBvh<T> tree;                  // of their loose bounds
     IndexSet removed;
+    bool may_have_mirrored = false;  // false until an instance is
 
     /// Throws unless it is present.
     [[nodiscard]] const Instance<T>& at(std::size_t instance) const;
     [[nodiscard]] Box<T> bounds() const noexcept;
+    /// Calls f(instance) for at least those whose loose bounds meet the shape, until it returns false.
+    void for_instances_near(const Shape<T>& shape, Meter& meter, FunctionRef<bool(Index)> f) const;
 };
 
 template <Real T>

@@ -9,7 +9,8 @@
 
 namespace boxen::detail {
 
-/// Among the hits that are kept. With no `keep`, all are.
+/// Among the hits that are kept. With no `keep`, all are. The hits that they return have the normals of the placed
+/// triangles, and are yet to keep their outside.
 template <Real T>
 struct SceneRayKernels {
     std::optional<SceneHit<T>> (*first_hit)(const SceneData<T>& scene, const Line<T>& line,

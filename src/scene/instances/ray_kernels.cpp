@@ -114,7 +114,9 @@ private:
 
     HWY_NOINLINE bool offer(Leaf<T> leaf, const TriangleLanes<T>& triangles, Verdicts candidates) {
         const auto if_kept = [&](Rank<T> rank, Place at) {
-            return (*keep_)(hit_at(entered_, rank, at)) ? std::optional(rank.value) : std::nullopt;
+            SceneHit<T> hit = hit_at(entered_, rank, at);
+            scene_.instances[entered_].keep_outside(hit.normal);
+            return (*keep_)(hit) ? std::optional(rank.value) : std::nullopt;
         };
         const Accept<T> accept = if_kept;
         // A tie with another instance is won by any index, or by none.

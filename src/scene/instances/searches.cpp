@@ -19,7 +19,9 @@ struct Searches<Scene<T>> {
 
     [[nodiscard]] std::optional<Hit> first_hit(const Line<T>& line, const HitTest<Hit>* keep) const {
         Meter meter;
-        return kernels<SceneRayKernels, T>().first_hit(scene, line, keep, meter);
+        std::optional<Hit> hit = kernels<SceneRayKernels, T>().first_hit(scene, line, keep, meter);
+        if (hit) scene.instances[hit->instance].keep_outside(hit->normal);
+        return hit;
     }
 
     [[nodiscard]] bool any_hit(const Line<T>& line, const HitTest<Hit>* keep) const {
@@ -44,6 +46,10 @@ struct Searches<Scene<T>> {
 
     void cast(Lines<T> lines, std::span<std::optional<Hit>> hits, Meter& meter) const {
         kernels<SceneRayKernels, T>().first_hits(scene, lines, hits, meter);
+        if (!scene.may_have_mirrored) return;
+        for (std::optional<Hit>& hit : hits) {
+            if (hit) scene.instances[hit->instance].keep_outside(hit->normal);
+        }
     }
 
     void cast(Lines<T> lines, std::span<bool> hits, Meter& meter) const {
@@ -52,20 +58,15 @@ struct Searches<Scene<T>> {
 
     void visit(const Shape<T>& shape, Meter& meter, IndexSink sink) const {
         require_shape_for_triangles(shape);
-        const auto take = [&](Leaf<T> leaf, unsigned lanes) {
-            while (lanes != 0) {
-                const Index instance = leaf.item(take_lowest(lanes));
-                bool is_found = false;
-                const auto stop = [&](std::span<const Index> /*triangles*/) {
-                    is_found = true;
-                    return false;
-                };
-                visit_triangles(scene.instances[instance].placed(), shape, stop, meter);
-                if (is_found && !sink({&instance, 1})) return false;
-            }
-            return true;
-        };
-        kernels<MeshShapeKernels, T>().visit(bvh(), nullptr, shape, take, meter);
+        scene.for_instances_near(shape, meter, [&](Index instance) {
+            bool is_found = false;
+            const auto stop = [&](std::span<const Index> /*triangles*/) {
+                is_found = true;
+                return false;
+            };
+            visit_triangles(scene.instances[instance].placed(), shape, stop, meter);
+            return !is_found || sink({&instance, 1});
+        });
     }
 
     std::optional<SceneContact<T>> sweep(CapsuleSweep<T>& moving, const IndexTest* keep, Meter& meter) const {
@@ -85,12 +86,18 @@ struct Searches<Scene<T>> {
                                          Meter& meter) const {
         std::optional<ScenePoint<T>> best;
         const auto& table = kernels<MeshPointKernels, T>();
+        const auto rank_of = [&](Index instance, Index index) {
+            return Rank<double>{Approach<T>(scene.instances[instance].triangle(index), point).wide_distance(),
+                                instance};
+        };
         const auto distance_at = [&](Place place) -> std::optional<T> {
             const Index instance = bvh().item_at(place);
             if (!is_kept(keep, instance)) return std::nullopt;
             const auto found = table.nearest_placed(scene.instances[instance].placed(), point,
                                                     best ? best->distance : max_distance, nullptr, meter);
-            if (!found || (best && found->distance == best->distance && instance > best->instance)) return std::nullopt;
+            if (!found || (best && found->distance == best->distance &&
+                           rank_of(best->instance, best->index) < rank_of(instance, found->index)))
+                return std::nullopt;
             best = {instance, found->index, found->distance, found->u, found->v, found->point};
             return found->distance;
         };

@@ -65,6 +65,11 @@ std::vector<std::pair<const char*, LongCall>> heavy_calls() {
         {"Scene::intersects", [](const auto& how) { static_cast<void>(scene.intersects(0, 1, how)); }},
         {"Scene::closest_points", [](const auto& how) { static_cast<void>(scene.closest_points(0, 1, 9, how)); }},
         {"clashes", [](const auto& how) { static_cast<void>(scene.clashes(0, how)); }},
+        {"signed_distances",
+         [](const auto& how) {
+             float distances[8];
+             mesh.signed_distances(points, distances, how);
+         }},
         {"winding_numbers",
          [](const auto& how) {
              double numbers[8];

@@ -48,7 +48,7 @@ double expect_solid_angles(const Triangles<T>& triangles, const std::vector<Vec3
     double worst = 0;
     for (const Vec3<T>& point : points) {
         numbers.push_back(mesh.winding_number(point));
-        if (mesh.signed_distance(point) == 0) continue;
+        if (mesh.nearest(point)->distance == 0) continue;
         const double sum = solid_angle_sum(triangles, point);
         worst = std::max(worst, std::abs(numbers.back() - sum));
         EXPECT_NEAR(numbers.back(), sum, error) << describe(point);
@@ -86,9 +86,10 @@ TYPED_TEST(InsideTest, HardTetrahedraAgreeByBothRulesAndEveryWayOut) {
             const Triangles<T> faces{t, {t.b, t.a, apex}, {t.c, t.b, apex}, {t.a, t.c, apex}};
             const Vec3<T> point = i % 2 == 0 ? generator.point(box) : t.a / 4 + t.b / 4 + t.c / 4 + apex / 4;
             const Mesh<T> mesh = mesh_of(faces);
-            const bool by_way_up = mesh.contains(point);
+            const bool by_way_up = mesh.contains(point, Inside::even_odd);
             EXPECT_EQ(mesh.contains(point, Inside::winding), by_way_up) << describe(t) << describe(point);
-            EXPECT_EQ(mesh.contains(point), by_way_up) << "once it knows that it is closed";
+            EXPECT_EQ(mesh.contains(point), by_way_up) << describe(t) << describe(point);
+            EXPECT_EQ(mesh.contains(point, Inside::even_odd), by_way_up) << "once it knows that it is closed";
         }
     });
 }
@@ -114,6 +115,26 @@ TYPED_TEST(InsideTest, HolesSoupsAndFlippedFacesKeepTheStatedError) {
     expect_solid_angles(speck, probes_of(speck, 20, 64 * least_normal<T>), 0x1p-10);
 }
 
+// Nearly flat, the surface that spans the holes is where the first stage is least sure.
+TYPED_TEST(InsideTest, ContainsAgreesWithTheSumRightUpToASpannedHole) {
+    using T = TypeParam;
+    Triangles<T> bowl = as_soup(lumpy_ball<T>(14, 1, sizeof(T) == 4 ? 10 : 1e6));
+    const Vec3<T> middle = bounds_of(bowl).center();
+    std::erase_if(bowl, [&](const Triangle<T>& t) { return t.a.x + t.a.z > middle.x + middle.z; });
+    const Mesh<T> mesh = mesh_of(bowl);
+    Generator<T> generator(8, Family::random);
+    for (int i = 0; i < 8; ++i) {
+        Vec3<T> inner = middle - Vec3<T>{0.3F, generator.uniform() / 4, 0.3F},
+                outer = middle + Vec3<T>{0.5, generator.uniform() / 4, 0.5};
+        for (int halving = 0; halving < 24; ++halving) {
+            const Vec3<T> point = inner / 2 + outer / 2;
+            const bool is_inside = solid_angle_sum(bowl, point) > 0.5;
+            (is_inside ? inner : outer) = point;
+            on_every_target([&] { EXPECT_EQ(mesh.contains(point, Inside::winding), is_inside) << describe(point); });
+        }
+    }
+}
+
 TYPED_TEST(InsideTest, OverlappingCubesAreSolidByTheWindingRule) {
     using T = TypeParam;
     Triangles<T> faces;
@@ -121,10 +142,10 @@ TYPED_TEST(InsideTest, OverlappingCubesAreSolidByTheWindingRule) {
     add_outward_faces(faces, cube_at<T>(0).translated({0.25, 0.25, 0.25}));
     const Mesh<T> mesh = mesh_of(faces);
     EXPECT_TRUE(mesh.contains({0.5, 0.6F, 0.7F}, Inside::winding));
-    EXPECT_FALSE(mesh.contains({0.5, 0.6F, 0.7F}));
+    EXPECT_FALSE(mesh.contains({0.5, 0.6F, 0.7F}, Inside::even_odd));
     const auto grid = Grid<T>::from_resolution(mesh.bounds(), 32);
     EXPECT_EQ(voxelize(mesh, grid, Fill::winding).count(), 27'152U);
-    EXPECT_EQ(voxelize(mesh, grid, Fill::solid).count(), 21'320U);
+    EXPECT_EQ(voxelize(mesh, grid, Fill::even_odd).count(), 21'320U);
 }
 
 TYPED_TEST(InsideTest, ACubeWithoutItsBottom) {
@@ -134,7 +155,7 @@ TYPED_TEST(InsideTest, ACubeWithoutItsBottom) {
     EXPECT_TRUE(mesh_of(faces).boundary_edges().empty());
     std::erase_if(faces, [](const Triangle<T>& t) { return t.a.z + t.b.z + t.c.z == 0; });
     const Mesh<T> mesh = mesh_of(faces);
-    EXPECT_TRUE(mesh.contains({0.5, 0.4F, -1000}));
+    EXPECT_TRUE(mesh.contains({0.5, 0.4F, -1000}, Inside::even_odd));
     EXPECT_FALSE(mesh.contains({0.5, 0.4F, -1000}, Inside::winding));
     EXPECT_NEAR(mesh.winding_number({0.5, 0.5, 0.5}), 5.0 / 6, 1e-14);
     for (int i = 1; i < 10; ++i) EXPECT_EQ(mesh.winding_number({static_cast<T>(i) / 10, 0.3F, 0}), 0.5);
@@ -191,7 +212,7 @@ double nodes_for_inside(const Triangles<T>& triangles, Inside rule) {
 
 TYPED_TEST(InsideTest, FloorsCostTheSameWhicheverWayIsUp) {
     using T = TypeParam;
-    for (const Inside rule : {Inside::even_odd, Inside::winding}) {
+    for (const Inside rule : {Inside::even_odd, Inside::winding, Inside::solid}) {
         for (int up = 0; up < 3; ++up) {
             Triangles<T> floors;
             for (int i = -500; i < 500; ++i) {

@@ -230,19 +230,19 @@ TYPED_TEST(MeshTest, ContainsIsExactWhereRaysRunThroughEdgesAndVertices) {
     });
 }
 
-TYPED_TEST(MeshTest, ContainsIsEvenOddAndLooksUpInAnOpenMesh) {
+TYPED_TEST(MeshTest, TheEvenOddRuleLooksUpInAnOpenMesh) {
     using T = TypeParam;
     Triangles<T> shell;
     add_faces(shell, cube_at<T>(0));
     add_faces(shell, cube_at<T>(0).expanded(1));
-    EXPECT_FALSE(mesh_of(shell).contains({0.5F, 0.5F, 0.5F}));
-    EXPECT_TRUE(mesh_of(shell).contains({0.5F, 0.5F, -0.5F}));
-    EXPECT_FALSE(mesh_of(shell).contains({0, 0, -infinity<T>}));
+    EXPECT_FALSE(mesh_of(shell).contains({0.5F, 0.5F, 0.5F}, Inside::even_odd));
+    EXPECT_TRUE(mesh_of(shell).contains({0.5F, 0.5F, -0.5F}, Inside::even_odd));
+    EXPECT_FALSE(mesh_of(shell).contains({0, 0, -infinity<T>}, Inside::even_odd));
 
     const Mesh<T> roof = mesh_of<T>({{{0, 0, 0}, {4, 0, 0}, {0, 4, 0}}});
-    EXPECT_TRUE(roof.contains({1, 1, -9}));
-    EXPECT_TRUE(roof.contains({2, 2, 0}));
-    EXPECT_FALSE(roof.contains({1, 1, 9}));
+    EXPECT_TRUE(roof.contains({1, 1, -9}, Inside::even_odd));
+    EXPECT_TRUE(roof.contains({2, 2, 0}, Inside::even_odd));
+    EXPECT_FALSE(roof.contains({1, 1, 9}, Inside::even_odd));
 }
 
 TYPED_TEST(MeshTest, IsClosedMatchesEdgesByPosition) {

@@ -15,11 +15,7 @@ TYPED_TEST_SUITE(NearestTest, Reals);
 template <class T>
 void expect_nearest_by_loop(const Mesh<T>& mesh, const Triangles<T>& triangles, const Vec3<T>& point) {
     SCOPED_TRACE(describe(point));
-    std::optional<Neighbor<T>> best;
-    for (Index i = 0; i < triangles.size(); ++i) {
-        const T apart = distance(triangles[i], point);
-        if (is_valid(triangles[i]) && is_valid(point) && (!best || apart < best->distance)) best = {i, apart};
-    }
+    const std::optional<Neighbor<T>> best = nearest_by_loop<T>(triangles, point);
     const auto found = mesh.nearest(point);
     ASSERT_EQ(found.has_value(), best.has_value());
     if (!found || !best) return;

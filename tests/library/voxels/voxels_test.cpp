@@ -26,7 +26,7 @@ void expect_loop_over_cells(const Triangles<T>& triangles, const Grid<T>& grid, 
         const Box<T> cell = grid.cell(n / nz / ny, n / nz % ny, n % nz);
         const auto meets_cell = [&](const Triangle<T>& triangle) { return intersects(cell, triangle); };
         const bool marked = std::any_of(triangles.begin(), triangles.end(), meets_cell) ||
-                            (fill == Fill::solid && mesh.contains(cell.min));
+                            (fill != Fill::surface && mesh.contains(cell.min));
         ASSERT_EQ(voxels(n / nz / ny, n / nz % ny, n % nz), marked)
             << "cell " << describe(cell) << " of " << describe(grid.box()) << ", first " << describe(triangles[0]);
         words[n / 64] |= std::uint64_t{marked} << (n % 64);
@@ -54,7 +54,7 @@ TYPED_TEST(VoxelsTest, ABallMatchesALoopOverAllCellsInWholeAndInPart) {
     using T = TypeParam;
     const Triangles<T> ball = lumpy_ball<T>(7);
     const Box<T> deep_inside = Box<T>::from_center_size({}, 0.2F);
-    for (const Fill fill : {Fill::surface, Fill::solid}) {
+    for (const Fill fill : {Fill::surface, Fill::solid, Fill::even_odd}) {
         expect_loop_over_cells(ball, Grid<T>::from_resolution(bounds_of(ball), 17), fill);
         expect_loop_over_cells(ball, Grid<T>(bounds_of(ball), {3, 5, 131}), fill);
         expect_loop_over_cells(ball, Grid<T>({{0, -2, -0.5F}, {2, 0.3F, 0.4F}}, {9, 8, 64}), fill);
@@ -151,12 +151,13 @@ TYPED_TEST(VoxelsTest, DoNotDependOnThreads) {
     }
 }
 
-TEST(VoxelsInputTest, RefusesASolidFillOfAnOpenMeshAndSaysWhy) {
+TEST(VoxelsInputTest, RefusesAnEvenOddFillOfAnOpenMeshAndSaysWhy) {
     Triangles<float> faces;
     add_faces(faces, cube_at<float>(0));
     faces.pop_back();
     const Gridf grid(cube_at<float>(0), {2, 2, 2});
-    const auto message = message_of<std::invalid_argument>([&] { (void)voxelize(mesh_of(faces), grid, Fill::solid); });
+    const auto message =
+        message_of<std::invalid_argument>([&] { (void)voxelize(mesh_of(faces), grid, Fill::even_odd); });
     EXPECT_NE(message.find("closed"), std::string::npos) << message;
     EXPECT_EQ(voxelize(Meshf(), grid, Fill::solid).count(), 0U);
 }

@@ -57,8 +57,8 @@ void building() {
 
     const Mesh<T> broken({{0, 0, 1}, {4, 0, 1}, {0, numeric_limits<T>::infinity(), 1}}, {{0, 1, 2}});
     CHECK(broken.size() == 1 && broken.find({{0, 0, 0}, {9, 9, 9}}).empty());
-    CHECK(!sheet.any(Ray<T>{{-1, 1, 1}, {1, 0, 0}}));                // in the triangle's plane
-    CHECK(sheet.contains({1, 1, 0}) && !sheet.contains({1, 1, 2}));  // by the crossings towards +z
+    CHECK(!sheet.any(Ray<T>{{-1, 1, 1}, {1, 0, 0}}));  // in the triangle's plane
+    CHECK(sheet.contains({1, 1, 0}, Inside::even_odd) && !sheet.contains({1, 1, 2}, Inside::even_odd));
 }
 
 template <class T>
@@ -173,7 +173,7 @@ void voxels() {
     CHECK(Voxels(cells.counts(), words) == cells && Voxels({2, 1, 3}, vector<uint64_t>{0b011'011}) == cells);
     CHECK(voxelize({{{0, 0, 1}, {4, 0, 1}, {0, 4, 1}}, {{0, 1, 2}}}, columns) == cells && Voxels{}.count() == 0);
     CHECK_THROWS(invalid_argument, Voxels({2, 1, 3}, {}));
-    CHECK_THROWS(invalid_argument, voxelize(sheet, columns, Fill::solid));
+    CHECK_THROWS(invalid_argument, voxelize(sheet, columns, Fill::even_odd));
 }
 
 template <class T>

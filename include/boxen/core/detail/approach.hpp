@@ -45,9 +45,12 @@ public:
         }
     }
 
-    [[nodiscard]] BOXEN_HOT T distance() const noexcept {
-        if (const Box<T> box = bounds(); is_aligned(box)) return narrow<T>(span(clamp(point_, box), point_));
-        return narrow<T>(dimension_ == 1 ? distance_to_edge() : distance_to_face());
+    [[nodiscard]] BOXEN_HOT T distance() const noexcept { return narrow<T>(wide_distance()); }
+
+    /// Before it is rounded to T.
+    [[nodiscard]] BOXEN_HOT double wide_distance() const noexcept {
+        if (const Box<T> box = bounds(); is_aligned(box)) return span(clamp(point_, box), point_);
+        return dimension_ == 1 ? distance_to_edge() : distance_to_face();
     }
 
     /// `reported` is what distance() gave.

@@ -44,17 +44,19 @@ struct AxisRay {
         (rises ? path.max : path.min)[axis] = rises ? inf<T>() : -inf<T>();
         return path;
     }
+
+    /// A turn of space that takes the ray to +z. If the ray falls, it reverses two axes.
+    template <Real T>
+    [[nodiscard]] BOXEN_HOT Vec3<T> upright(const Vec3<T>& v) const noexcept {
+        const int i = next_axis(axis);
+        return rises ? Vec3<T>{v[i], v[next_axis(i)], v[axis]} : Vec3<T>{v[i], -v[next_axis(i)], -v[axis]};
+    }
 };
 
 /// 1 if the ray leaves the triangle by its front, -1 if by its back, and 0 if it passes by.
 template <Real T>
 BOXEN_HOST_DEVICE int crossing_on(AxisRay ray, const Triangle<T>& t, const Vec3<T>& point) noexcept {
-    // A turn of space that takes the ray to +z. If the ray falls, it reverses two axes.
-    const auto turned = [&](const Vec3<T>& v) {
-        const int i = next_axis(ray.axis);
-        return ray.rises ? Vec3<T>{v[i], v[next_axis(i)], v[ray.axis]} : Vec3<T>{v[i], -v[next_axis(i)], -v[ray.axis]};
-    };
-    return crossing_above(Triangle<T>{turned(t.a), turned(t.b), turned(t.c)}, turned(point));
+    return crossing_above(Triangle<T>{ray.upright(t.a), ray.upright(t.b), ray.upright(t.c)}, ray.upright(point));
 }
 
 }  // namespace boxen::detail::inline BOXEN_ABI

@@ -133,7 +133,8 @@ class Triangles(Model):
         return np.concatenate(indices), np.concatenate(boxes)
 
     def target(self, threads: int) -> Target:
-        if not self.assembly.has_instances():
+        # A mirrored copy has its corners in another order than an instance, and would round differently.
+        if not self.assembly.has_instances() and not any(part.is_mirrored() for part in self.assembly.parts):
             return Target(self.mesh(threads), threads)
         first_triangles = np.append(0, self.assembly.triangle_ends)
         return Target(scene_of(self.assembly.parts, threads), threads, first_triangles)

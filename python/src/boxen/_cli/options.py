@@ -46,7 +46,6 @@ _EXAMPLES = {
         boxen distance model.obj points.csv --csv""",
     "voxelize": """\
         boxen voxelize model.stl -o model.npz --resolution 128 --solid
-        boxen voxelize scan.obj -o scan.npz --rule winding
         boxen voxelize model.stl -o cubes.ply --cell-size 0.1""",
     "render": """\
         boxen render scene.glb -o scene.png
@@ -115,7 +114,7 @@ def _parser() -> ArgumentParser:
         ("find", "list the items that meet a box, sphere, plane or other shape", _add_find_options),
         ("pairs", "list the items whose boxes touch or overlap, in one file or between two", _add_pairs_options),
         ("clash", "list the parts that overlap, touch or come close, in one file or between two", _add_clash_options),
-        ("check", "show whether a mesh is closed and oriented, and list its faults", _add_check_options),
+        ("check", "list the faults of a mesh, and say which were mended to get its solid", _add_check_options),
         ("distance", "show how far points are from a mesh, negative inside", _add_distance_options),
         ("voxelize", "mark the cells of a grid that a mesh fills", _add_voxelize_options),
         ("render", "draw a picture", _add_render_options),
@@ -205,7 +204,7 @@ def _add_check_options(command: ArgumentParser) -> None:
 def _add_distance_options(command: ArgumentParser) -> None:
     add = command.add_argument
     add("points", type=Path, metavar="POINTS", help="a table with x, y and z, a point cloud, or a mesh's vertices")
-    add("--rule", choices=("winding", "even_odd"), default="winding", help="what is inside (default: winding)")
+    add("--rule", choices=("solid", "winding", "even_odd"), default="solid", help="what is inside (default: solid)")
     add("--summary", action="store_true", help="print only the least, mean, RMS, 95th percentile and greatest")
     add("--picture", type=Path, metavar="OUT.png", help="draw the points, coloured by their distance")
     _add_view_options(command)
@@ -220,8 +219,8 @@ def _add_voxelize_options(command: ArgumentParser) -> None:
     command.add_argument("--solid", action="store_true", help="also mark the cells inside")
     command.add_argument(
         "--rule",
-        choices=("even_odd", "winding", "enclosed"),
-        help="what is inside; implies --solid (default: even_odd, for a closed mesh; the others take any)",
+        choices=("solid", "winding", "even_odd", "enclosed"),
+        help="what is inside; implies --solid (default: solid)",
     )
 
 

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .. import BoxTree, Mesh, Scene
 from .._arguments import Bools, Indices, Reals
-from .formats.assembly import Geometry, Part
+from .formats.assembly import Part
 
 
 class RayHits(NamedTuple):
@@ -45,12 +46,9 @@ class Target:
 
 
 def scene_of(parts: Iterable[Part], threads: int) -> Scene:
-    """An instance for each part, in order. Those of one geometry share a mesh, and its mirror images another."""
+    """An instance for each part, in order. Those of one geometry share a mesh."""
     scene = Scene()
-    meshes: dict[tuple[Geometry, bool], Mesh] = {}
+    mesh_of = cache(lambda geometry: Mesh(geometry.vertices, geometry.faces, threads=threads))
     for part in parts:
-        key = part.geometry, part.is_mirrored()
-        if key not in meshes:
-            meshes[key] = Mesh(part.geometry.vertices, part.faces(), threads=threads)
-        scene.insert(meshes[key], part.matrix)
+        scene.insert(mesh_of(part.geometry), part.matrix)
     return scene

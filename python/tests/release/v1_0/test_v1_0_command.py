@@ -244,7 +244,7 @@ def test_pictures(boxen_1_0):
         ("--version", 0),
         *[(f"{name} --help", 0) for name in ("bounds", "raycast", "find", "pairs", "voxelize", "render")],
         ("bounds absent.csv", 1),
-        ("voxelize open.obj -o out.npz --solid", 1),
+        ("voxelize open.obj -o out.npz --rule even_odd", 1),
         ("", 2),
         ("bounds", 2),
         ("bounds room.csv --js", 2),

@@ -359,7 +359,7 @@ def test_grids_and_voxels(real):
     assert (solid.count(), shell.count(), shell.grid) == (162, 158, Grid(mesh.bounds(), (8, 8, 8), real))
     assert shell == boxen.voxelize(mesh, cell_size=0.5) == boxen.voxelize(mesh, grid=shell.grid, solid=False) != solid
     assert solid == boxen.Voxels(touched, solid.grid) == boxen.Voxels(array=touched, grid=solid.grid)
-    raises(ValueError, boxen.voxelize, Mesh(VERTICES, FACES[:3]), 4, solid=True)
+    raises(ValueError, boxen.voxelize, Mesh(VERTICES, FACES[:3]), 4, solid=True, rule="even_odd")
 
 
 def test_numbers():

@@ -1,6 +1,7 @@
-"""What keeps a mesh from being the clean surface of a solid."""
+"""What keeps a mesh from being the clean surface of a solid, and what was mended to get one."""
 
 from argparse import Namespace
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 
@@ -43,12 +44,12 @@ def run(options: Namespace) -> Facts | Listing:
     with output as stream, Progress(2 + (picture.STEPS if stream else 0)) as progress:
         model = read(options.file, options, progress).triangles()
         progress.step("checking")
-        found = _find_faults(model.assembly, options.threads, by_parts=options.each_part)
+        found, mended = _find_faults(model.assembly, options.threads, by_parts=options.each_part)
         if stream:
             stage = picture.Stage(model, view, options.threads, progress)
             image = stage.draw(lambda items: np.array(marks.GREY))
             marks.marked(image, stage, _marks_of(found)).save(stream, format="PNG")
-    summary = _summary_of(found)
+    summary = _summary_of(found) | mended
     if options.summary:
         return Facts({"triangles": len(model), **summary})
     count = sum(len(kind.parts) for kind in found)
@@ -56,17 +57,31 @@ def run(options: Namespace) -> Facts | Listing:
     return Listing("faults", f"{counted(count, 'fault')} in {counted(len(model), 'triangle')}", columns, Facts(summary))
 
 
-def _find_faults(assembly: Assembly, threads: int, *, by_parts: bool) -> list[Faults]:
-    """For each kind. With `by_parts`, each geometry is checked once and alone; else all triangles are one mesh."""
+def _find_faults(assembly: Assembly, threads: int, *, by_parts: bool) -> tuple[list[Faults], dict[str, int]]:
+    """The faults of each kind, and the counts of _mending_of.
+
+    With `by_parts`, each geometry is checked once and alone; else all triangles are one mesh.
+    """
     if not by_parts:
         return _of_geometry(assembly.flattened(), threads)
     of_geometry = cache(lambda geometry: _of_geometry(geometry, threads))
     numbers = np.split(assembly.triangle_numbers(), assembly.triangle_ends[:-1])
-    placed = [
-        [_placed(faults, number, part, numbers[number]) for faults in of_geometry(part.geometry)]
-        for number, part in enumerate(assembly.parts)
-    ]
-    return [_joined(kind) for kind in zip(*placed, strict=True)]
+    placed, mended = [], Counter[str]()
+    for number, part in enumerate(assembly.parts):
+        found, counts = of_geometry(part.geometry)
+        placed.append([_placed(faults, number, part, numbers[number]) for faults in found])
+        mended.update(counts)
+    return [_joined(kind) for kind in zip(*placed, strict=True)], mended
+
+
+def _mending_of(mesh: Mesh) -> dict[str, int]:
+    """What was done to get the solid, and the edges that even then are open."""
+    signs = mesh.mended_orientation()
+    return {
+        "triangles_turned": int(np.count_nonzero(signs < 0)),
+        "triangles_left_out": int(np.count_nonzero(signs == 0)),
+        "edges_left_open": len(mesh.spanned_edges()),
+    }
 
 
 def _summary_of(found: list[Faults]) -> dict[str, int]:
@@ -98,7 +113,7 @@ def _marks_of(found: list[Faults]) -> list[Marks]:
     ]
 
 
-def _of_geometry(geometry: Geometry, threads: int) -> list[Faults]:
+def _of_geometry(geometry: Geometry, threads: int) -> tuple[list[Faults], dict[str, int]]:
     def of_edges(ends: Reals) -> Faults:
         return Faults(np.zeros(len(ends), np.int64), np.full((len(ends), 2), _NONE), ends)
 
@@ -114,7 +129,7 @@ def _of_geometry(geometry: Geometry, threads: int) -> list[Faults]:
         of_triangles(mesh.degenerate_triangles()[:, np.newaxis]),
         of_triangles(mesh.duplicate_triangles()[:, np.newaxis]),
         of_triangles(mesh.self_intersections(threads=threads)),
-    ]
+    ], _mending_of(mesh)
 
 
 def _placed(faults: Faults, number: int, part: Part, triangle_numbers: Indices) -> Faults:

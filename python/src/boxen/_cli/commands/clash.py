@@ -3,11 +3,12 @@
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from PIL import Image
 
-from ... import BoxTree, Clashes, bounds_of
+from ... import BoxTree, Clashes, Mesh, bounds_of
 from ..._arguments import Bools, Indices
 from ..._native import clash_kinds
 from ..errors import counted
@@ -75,7 +76,12 @@ def _find_clashes(files: Sequence[Assembly], clearance: float, threads: int) -> 
         found = found[(numbers[found.a] < len(files[0].parts)) & (numbers[found.b] >= len(files[0].parts))]
     meshes = [scene.mesh(instance) for instance in np.union1d(found.a, found.b).tolist()]
     found = found[np.lexsort((found.distance, -found.depth, _kind_numbers(found)))]
-    return replace(found, a=numbers[found.a], b=numbers[found.b]), sum(not mesh.is_closed() for mesh in meshes)
+    return replace(found, a=numbers[found.a], b=numbers[found.b]), sum(map(cache(_is_open), meshes))
+
+
+def _is_open(mesh: Mesh) -> bool:
+    """True if it has a hole or is a mere sheet, even once it is mended."""
+    return bool(len(mesh.spanned_edges())) or not mesh.mended_orientation().any()
 
 
 def _kind_numbers(clashes: Clashes) -> Indices:

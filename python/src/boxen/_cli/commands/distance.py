@@ -26,9 +26,8 @@ def run(options: Namespace) -> Framed:
         mesh = model.triangles().mesh(options.threads)
         progress.step("measuring")
         points = cloud.corners[:, 0]
-        nearest = mesh.nearest(points, threads=options.threads)
-        is_inside = mesh.contains(points, options.rule, threads=options.threads)
-        distances = np.where(is_inside, 0 - nearest.distance, nearest.distance)
+        nearest = mesh.signed_nearest(points, options.rule, threads=options.threads)
+        distances = nearest.distance
         (index,) = np.isfinite(distances).nonzero()
         if len(index) == 0:
             raise CommandError(f"{cloud.path}: no point has a finite distance to {model.path}")

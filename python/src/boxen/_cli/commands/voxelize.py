@@ -13,16 +13,16 @@ from .common import output_suffix, read
 
 def run(options: Namespace) -> Facts:
     suffix = output_suffix(options.output, VOXEL_SUFFIXES, options.file)
-    solid, rule = options.solid or options.rule is not None, options.rule or "even_odd"
+    solid, rule = options.solid or options.rule is not None, options.rule or "solid"
     with written_whole(options.output) as stream, Progress(4) as progress:
         model = read(options.file, options, progress)
         progress.step("building")
         mesh = model.triangles().mesh(options.threads)
         progress.step("voxelizing")
-        if solid and rule == "even_odd" and not mesh.is_closed():
+        if rule == "even_odd" and not mesh.is_closed():
             raise CommandError(
                 f"{model.path}: the mesh is not closed, so it has no inside by the rule even_odd; "
-                "pass --rule winding or --rule enclosed, or leave out --solid"
+                "pass --solid and no --rule, which spans its holes"
             )
         resolution = None if options.cell_size else options.resolution
         voxels = voxelize(

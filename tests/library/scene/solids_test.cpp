@@ -1,0 +1,140 @@
+// The solids of a scene's instances.
+
+#include "library/mesh/spoiling.hpp"
+#include "library/scene/flat_scene.hpp"
+#include "support/describe.hpp"
+
+namespace boxen::test {
+namespace {
+
+template <class T>
+class SceneSolidsTest : public testing::Test {};
+TYPED_TEST_SUITE(SceneSolidsTest, Reals);
+
+template <class T>
+Mesh<T> spoiled_box(const Boxd& box, unsigned how, std::size_t kept = 12) {
+    Generator<double> generator(how, Family::random);
+    Triangles<double> faces;
+    add_box(faces, box, generator);
+    faces.resize(kept);
+    return mesh_of(posed<T>(spoiled(faces, how, generator), {}));
+}
+
+TYPED_TEST(SceneSolidsTest, HoldWhatTheirPlacedMeshesHold) {
+    using T = TypeParam;
+    Generator<T> generator(1, Family::random);
+    const Boxd box{{-1, -1, -1}, {1, 1, 1}};
+    const Mesh<T> meshes[] = {spoiled_box<T>(box, flipped),
+                              spoiled_box<T>(box, all_both_ways),
+                              spoiled_box<T>(box, flipped, 10),
+                              mesh_of(with_holes<T>(lumpy_ball<T>(8), 0.4F)),
+                              {}};
+    Scene<T> scene;
+    for (std::size_t i = 0; i < 15; ++i) scene.insert(meshes[i % 5]);
+    std::vector<Vec3<T>> points(2100);
+    for (Vec3<T>& point : points) point = random_vector(generator) * 4;
+    points[0].x = not_a_number<T>;
+    // The second round moves instances whose boundaries were kept.
+    for (const unsigned threads : {1U, 2U}) {
+        for (std::size_t i = 0; i < scene.size(); ++i)
+            scene.update(i,
+                         random_pose<T>(generator, 3) * Mat4<T>::scaling({1, generator.one_in(2) ? T{-0.5} : T{2}, 1}));
+        const FlatScene<T> flat(scene);
+        bool inside[2100];
+        scene.contains_each(points, inside, threads);
+        EXPECT_GT(std::count(inside, inside + 2100, true), 100);
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            const auto holds = [&](const Mesh<T>& part) { return part.contains(points[i]); };
+            ASSERT_EQ(inside[i], std::any_of(flat.parts.begin(), flat.parts.end(), holds)) << describe(points[i]);
+            ASSERT_EQ(scene.contains(points[i]), inside[i]);
+        }
+    }
+    EXPECT_FALSE(Scene<T>().contains({0, 0, 0}));
+    EXPECT_TRUE(throws<std::invalid_argument>([&] { scene.contains_each(points, {}); }));
+}
+
+TYPED_TEST(SceneSolidsTest, SpoiltBoxesCollideAndClashAsCleanOnes) {
+    using T = TypeParam;
+    Generator<double> generator(2, Family::random);
+    std::vector<Boxd> boxes;
+    Scene<T> scene;
+    for (const unsigned how : {0U, +flipped, +all_twice, +all_both_ways, flipped | some_twice, +some_both_ways}) {
+        for (int i = 0; i < 4; ++i) {
+            const Vec3d corner = at<double>(generator.integer(0, 4), generator.integer(0, 4), generator.integer(0, 4));
+            boxes.push_back(i == 0 ? Boxd{corner / 2 - Vec3d{1, 1, 1}, corner + Vec3d{2, 2, 2}}
+                                   : Boxd{corner, corner + Vec3d{1, 1, 2}});
+            scene.insert(spoiled_box<T>(boxes.back(), how));
+        }
+    }
+    std::map<std::pair<Index, Index>, ClashKind> found, expected;
+    for (const Clash<T>& clash : scene.clashes()) found[{clash.a, clash.b}] = clash.kind;
+    int within = 0;
+    for (Index a = 0; a < boxes.size(); ++a) {
+        for (Index b = a + 1; b < boxes.size(); ++b) {
+            const bool meet = intersects(boxes[a], boxes[b]);
+            EXPECT_EQ(scene.collides(a, b), meet);
+            EXPECT_EQ(scene.collides(b, a), meet);
+            within += int{meet && !scene.intersects(a, b)};
+            if (meet)
+                expected[{a, b}] = interiors_intersect(boxes[a], boxes[b]) ? ClashKind::overlap : ClashKind::touch;
+        }
+    }
+    EXPECT_EQ(found, expected);
+    EXPECT_GT(within, 0);
+    EXPECT_TRUE(throws<std::out_of_range>([&] { (void)scene.collides(0, 99); }));
+}
+
+TYPED_TEST(SceneSolidsTest, CavitiesAreEmptyAndHolesAreSpanned) {
+    using T = TypeParam;
+    Generator<double> generator(3, Family::random);
+    Triangles<double> hollow, tube;
+    add_box(hollow, {{-3, -3, -3}, {3, 3, 3}}, generator);
+    add_box(hollow, {{-2, -2, -2}, {2, 2, 2}}, generator, -1);
+    add_box(tube, {{-1, -1, -1.9}, {1, 1, 1.9}}, generator);
+    tube.resize(8);
+    Scene<T> scene;
+    scene.insert(mesh_of(posed<T>(spoiled(hollow, all_both_ways, generator), {})));
+    scene.insert(mesh_of(posed<T>(tube, {})));
+    // A rod that passes through both ends of the tube.
+    scene.insert(spoiled_box<T>({{-0.1, -0.1, -1.95}, {0.1, 0.1, 1.95}}, flipped));
+    EXPECT_FALSE(scene.collides(0, 1) || scene.collides(0, 2));
+    EXPECT_TRUE(scene.collides(1, 2) && !scene.intersects(1, 2));
+    const std::vector<Clash<T>> clashes = scene.clashes();
+    ASSERT_EQ(clashes.size(), 1U);
+    EXPECT_TRUE(clashes[0].a == 1 && clashes[0].kind == ClashKind::overlap);
+}
+
+TYPED_TEST(SceneSolidsTest, AMirroredInstanceKeepsItsOutside) {
+    using T = TypeParam;
+    const Mesh<T> cube = spoiled_box<T>({{0, 0, 0}, {1, 1, 1}}, 0);
+    Scene<T> scene;
+    scene.update(scene.insert(cube), Mat4<T>::scaling({-1, 1, 1}));
+    const std::vector<Ray<T>> rays(300, Ray<T>{{-0.25, 0.5, 5}, {0, 0, -1}});
+    const SceneHit<T> hit = scene.first_hit(rays[0]).value();
+    const MeshHit<T> own = cube.first_hit(Ray<T>{{0.25, 0.5, 5}, {0, 0, -1}}).value();
+    EXPECT_EQ(describe(hit.normal), describe(Vec3<T>{0, 0, 1}));
+    EXPECT_TRUE(hit.index == own.index && hit.u == own.u && hit.v == own.v);
+    EXPECT_TRUE(scene.all_hits(rays[0])[0] == hit && scene.crossings(rays[0])[0] == hit);
+    EXPECT_TRUE(scene.first_hit(rays[0], [](const SceneHit<T>& seen) { return seen.normal.z > 0; }) == hit);
+    std::vector<std::optional<SceneHit<T>>> hits(rays.size());
+    scene.first_hits(rays, hits);
+    EXPECT_EQ(std::count(hits.begin(), hits.end(), hit), 300);
+}
+
+TEST(NearestRankTest, FarAboveAFineMeshTheNearestPointIsStraightBelow) {
+    Triangles<float> faces;
+    Scenef scene;
+    for (int i = 0; i < 400; ++i) {
+        const auto corner = [&](int dx, int dy) { return at<float>(i / 20 + dx, i % 20 + dy, 0) / 20; };
+        faces.insert(faces.end(),
+                     {{corner(0, 0), corner(1, 0), corner(1, 1)}, {corner(0, 0), corner(1, 1), corner(0, 1)}});
+        scene.insert(mesh_of<float>({faces.end() - 2, faces.end()}));
+    }
+    on_every_target([&] {
+        EXPECT_EQ(mesh_of(faces).nearest({0.63F, 0.71F, 1000})->point, (Vec3f{0.63F, 0.71F, 0}));
+        EXPECT_EQ(scene.nearest({0.63F, 0.71F, 1000})->point, (Vec3f{0.63F, 0.71F, 0}));
+    });
+}
+
+}  // namespace
+}  // namespace boxen::test
