@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck source=scripts/python-env.sh
 source scripts/python-env.sh
 
-require_packages assimp-testmodels assimp-utils
+require_packages assimp-testmodels assimp-utils chromium
 use_venv venv "${test_packages[@]}"
 install_boxen
 python -m pytest -q "$@"

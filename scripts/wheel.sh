@@ -14,6 +14,7 @@ python -m build --outdir "$work/plain" .
 auditwheel repair --wheel-dir "$work/repaired" "$work"/plain/*.whl
 
 wheel=("$work"/repaired/*.whl)
+require_packages assimp-testmodels assimp-utils chromium
 use_venv wheel/venv "${wheel[0]}[cli]" "${test_packages[@]}"
 python - <<'END'
 import re

@@ -54,9 +54,15 @@ add_library(boxen
     mesh/storage/data.cpp
     mesh/storage/exact_stages.cpp
     mesh/sweep/capsule_sweep.cpp
+    scene/clashes/ascent.cpp
+    scene/clashes/beside.cpp
     scene/clashes/clashes.cpp
+    scene/clashes/contact.cpp
+    scene/clashes/covering.cpp
     scene/clashes/depth.cpp
+    scene/clashes/pair.cpp
     scene/clashes/part.cpp
+    scene/clashes/probe.cpp
     scene/instances/data.cpp
     scene/instances/ray_kernels.cpp
     scene/instances/searches.cpp

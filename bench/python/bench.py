@@ -16,6 +16,7 @@ import open3d
 import rtree
 import trimesh
 from box_rows import rows_of_boxes
+from clash_rows import print_clash_cliffs, rows_of_buildings
 from command_sizes import print_command_sizes
 from pair_rows import rows_of_pairs
 from point_rows import open3d_scene, print_wrong_signs, rows_of_points
@@ -175,7 +176,7 @@ def main() -> int:
         boxen.simd_target(),
         *(
             f"{name} {version(name)}"
-            for name in ("numpy", "trimesh", "open3d", "embreex", "rtree", "fcpw", "libigl", "coal")
+            for name in ("numpy", "trimesh", "open3d", "embreex", "rtree", "fcpw", "libigl", "coal", "ifcopenshell")
         ),
         sep=", ",
     )
@@ -201,6 +202,7 @@ def main() -> int:
         rows_of_soups(workloads[1]),
         rows_of_pairs(workloads[1]),
         rows_of_boxes(),
+        rows_of_buildings() if re.search(options.filter, "peer: `clashes` of a building") else (),
         *map(rows_against_peers, workloads),
     ):
         if re.search(options.filter, f"peer: {row.name}"):
@@ -211,6 +213,8 @@ def main() -> int:
         print_real_meshes()
     if re.search(options.filter, "peer: growth of solids"):
         print_growth()
+    if re.search(options.filter, "peer: growth of clashes"):
+        print_clash_cliffs()
     if re.search(options.filter, "peer: wrong signs"):
         print_wrong_signs(workloads[1])
     return 0 if agree else 1

@@ -43,13 +43,15 @@ struct SceneContact {
     BOXEN_INLINE constexpr bool operator==(const SceneContact&) const = default;
 };
 
-/// `overlap`: the interiors share a point. `touch`: the solids only meet. `close`: they are apart, within the
-/// clearance.
+/// `overlap`: deeper than the tolerance. `touch`: an overlap no deeper, or a gap no wider. `close`: farther apart, but
+/// within the clearance.
 enum class ClashKind { overlap, touch, close };
 
-/// Between instances a < b. `distance` is 0 unless they are close. `depth` is 0 unless they overlap, and then a lower
-/// bound of how far either surface reaches into the other solid. The points are that far apart, one on each surface;
-/// where no depth is found, they are one point of both solids.
+/// `distance` is 0 unless they are close, and then the points are that far apart, one on each surface.
+///
+/// `depth` is 0 unless they overlap. It is then the greater of how far either surface reaches into the other solid, and
+/// the diameter of the largest ball in both: a lower bound, within 10%. The points are that far apart, one on each
+/// surface or at the ends of that diameter. Where there is no depth, they are where the parts meet.
 template <Real T>
 struct Clash {
     Index a = 0;
@@ -59,8 +61,19 @@ struct Clash {
     T depth = 0;
     Vec3<T> point_a;
     Vec3<T> point_b;
+    bool duplicate = false;  ///< an overlap in which each surface lies within the tolerance of the other
 
     BOXEN_INLINE constexpr bool operator==(const Clash&) const = default;
+};
+
+template <Real T>
+struct ClashOptions {
+    T clearance = 0;
+    /// By default a few roundings of the pair's coordinates. 0 gives the exact kinds.
+    std::optional<T> tolerance = {};
+    /// Only pairs of an instance in `a` and one in `b` are examined. An empty set stands for all.
+    std::span<const Index> a = {};
+    std::span<const Index> b = {};
 };
 
 template <Real T>
@@ -133,10 +146,10 @@ public:
                                                        T max_distance = detail::stored_infinity<T>,
                                                        const Execution& execution = {}) const;
 
-    /// The pairs of instances whose solids overlap, touch, or are apart by at most the clearance, sorted. That is exact
-    /// where no hole is spanned. With a hole or a lone sheet, `touch` and `close` are still exact for the surfaces, and
-    /// so is `overlap` where two triangles cross; else it needs a depth to be found. Throws std::invalid_argument for a
-    /// clearance that is negative or NaN.
+    /// The pairs of instances whose solids overlap, touch, or are apart by at most the clearance, sorted. A pair has
+    /// a < b, unless the sets say otherwise. Throws std::invalid_argument for a clearance or tolerance that is negative
+    /// or NaN.
+    [[nodiscard]] std::vector<Clash<T>> clashes(const ClashOptions<T>& options, const Execution& execution = {}) const;
     [[nodiscard]] std::vector<Clash<T>> clashes(T clearance = 0, const Execution& execution = {}) const;
 
 private:
@@ -155,5 +168,7 @@ using SceneContactf = SceneContact<float>;
 using SceneContactd = SceneContact<double>;
 using Clashf = Clash<float>;
 using Clashd = Clash<double>;
+using ClashOptionsf = ClashOptions<float>;
+using ClashOptionsd = ClashOptions<double>;
 
 }  // namespace boxen

@@ -91,7 +91,7 @@ private:
     template <Real T>
     void add_members(const Clash<T>& clash) {
         add_all(clash.a, clash.b, static_cast<int>(clash.kind), clash.distance, clash.depth, clash.point_a,
-                clash.point_b);
+                clash.point_b, int{clash.duplicate});
     }
     template <Real T>
     void add_members(const Mat4<T>& matrix) {

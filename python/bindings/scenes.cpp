@@ -101,10 +101,13 @@ void bind_instance_pairs(nb::class_<Handle<Scene<T>>>& type) {
             return self->closest_points(a, b, static_cast<T>(max_distance), execution);
         }));
     });
-    type.def("clashes", [](Self self, double clearance, unsigned threads) {
-        return to_array<double>(long_call(threads, [&](const Execution& execution) {
-            return Row::of(self->clashes(static_cast<T>(clearance), execution));
-        }));
+    // The tolerance has no number or one, and an empty set stands for all.
+    type.def("clashes", [](Self self, double clearance, const Array<const T>& tolerance, const Array<const Index>& a,
+                           const Array<const Index>& b, unsigned threads) {
+        ClashOptions<T> options{static_cast<T>(clearance), {}, {a.data(), a.size()}, {b.data(), b.size()}};
+        if (tolerance.size() != 0) options.tolerance = *tolerance.data();
+        return to_array<double>(
+            long_call(threads, [&](const Execution& execution) { return Row::of(self->clashes(options, execution)); }));
     });
 }
 

@@ -58,7 +58,9 @@ def test_clashes_in_one_file(command, boxes, monkeypatch, name, write, clearance
     assert found == expected(boxes, combinations(range(30), 2), clearance)
     kinds = [row["kind"] for row in rows]
     assert len(set(kinds)) == (3 if clearance else 2)
-    assert result["summary"] == {kind: kinds.count(kind) for kind in ("overlap", "touch", "close")} | {"open_parts": 0}
+    counts = {kind: kinds.count(kind) for kind in ("overlap", "touch", "close")}
+    tolerance = pytest.approx(1e-6 * np.linalg.norm(np.ptp(boxes, axis=(0, 1))), rel=0.05)
+    assert result["summary"] == counts | {"duplicate": 0, "open_parts": 0, "not_meshed": 0, "tolerance": tolerance}
     order = [(row["kind"] != "overlap", -row["depth"], row["distance"]) for row in rows]
     assert order == sorted(order) and rows[0]["depth"] > 0
     for row in rows:
@@ -114,3 +116,93 @@ def test_the_picture_shows_clashing_parts_in_colour_and_through_the_rest(command
     assert overlap[0] > overlap[1] + 40 and abs(overlap[1] - overlap[2]) < 30
     assert np.ptp(alone) == 0 and alone[0] < 240
     assert min(touch[:2]) > touch[2] + 40
+
+
+def named_pairs(command, *arguments):
+    return sorted(row["name_a"] + row["name_b"] for row in command.json("clash", *arguments)["clashes"])
+
+
+def test_files_and_filters_pick_the_pairs(command):
+    for number, names in enumerate(("pq", "rs", "t")):
+        write_obj(f"{number}.obj", [[[0, 0, 0], [ord(name), 1, 1]] for name in names], names)
+    files = "0.obj 1.obj 2.obj"
+    assert named_pairs(command, files) == ["pr", "ps", "pt", "qr", "qs", "qt", "rt", "st"]
+    assert named_pairs(command, files, "--within") == ["".join(pair) for pair in combinations("pqrst", 2)]
+    assert named_pairs(command, files, "--a R") == ["rp", "rq", "rt"]
+    assert named_pairs(command, files, "--a [pt] --b t --b [pr]") == ["pr", "pt", "tr"]
+    assert named_pairs(command, files, "--a [rt] --b [pt]") == ["rp", "rt", "tp"]
+    assert named_pairs(command, files, "--skip [p-r]") == ["st"]
+    assert "--b matches no part's name or class; there are 'p', 'q'" in command.error("clash", files, "--b pipe")
+    [row] = command.json("clash", files, "--a t --b s")["clashes"]
+    assert [row[key] for key in ("file_a", "index_a", "file_b", "index_b")] == ["2.obj", 0, "1.obj", 1]
+
+
+@pytest.fixture
+def walls(command):
+    spans = [(0, 4), (0, 4), (5, 7), (6.75, 8), (8, 9), (9.5, 10)]
+    write_obj("walls.obj", [[[low, 0, 0], [high, 1, 1]] for low, high in spans], "abcdef")
+
+
+def test_people_see_what_needs_action(command, walls):
+    lines = command.output("clash walls.obj --clearance 0.5").splitlines()
+    assert [lines[i] for i in (0, 4, 8, 12)] == [
+        "1 duplicate",
+        "1 overlap",
+        "1 pair too close",
+        "4 clashes among 6 parts",
+    ]
+    rows = [lines[i].split() for i in (2, 6, 10)]
+    assert [(row[0], row[-3], row[-1]) for row in rows] == [("1", "a", "b"), ("0.25", "c", "d"), ("0.5", "e", "f")]
+    assert {"touch 1", "tolerance 1e-05"} <= {" ".join(line.split()) for line in lines}
+
+
+@pytest.mark.parametrize(
+    ("flags", "status"),
+    [
+        ("--fail-on duplicate", 3),
+        ("--fail-on duplicate --skip a", 0),
+        ("--fail-on overlap --skip a", 3),
+        ("--fail-on overlap --skip a --tolerance 0.25", 0),
+        ("--fail-on touch --skip [ac]", 3),
+        ("--fail-on touch --skip [ad] --clearance 0.5", 0),
+        ("--fail-on close --skip [ad] --clearance 0.5", 3),
+    ],
+)
+def test_fail_on_a_kind_or_a_graver_one(command, walls, flags, status):
+    found, out, err = command.run("clash walls.obj --report out.html", flags)
+    assert (found, " among 6 parts" in out, "graver" in err) == (status, True, status == 3)
+    assert Path("out.html").exists()
+
+
+def test_a_file_of_one_part_is_split_into_shells(command):
+    cavity = trimesh.creation.box(bounds=[[1, 1, 1], [2, 2, 2]])
+    cavity.invert()
+    solids = [trimesh.creation.box(bounds=[[x, y, 0], [x + 3, 3 + y, 3]]) for x, y in ((0, 0), (2.5, 0.5), (9, 0))]
+    trimesh.util.concatenate([cavity, *solids]).export("t.stl")
+    status, out, err = command.run("clash t.stl")
+    assert status == 0 and "0 clashes" in out
+    assert "it is one part" in err and "pass --shells to compare its 3 shells" in err
+    [row] = command.json("clash t.stl --shells")["clashes"]
+    assert (row["name_a"], row["name_b"], row["depth"]) == ("t 1", "t 2", pytest.approx(0.5))
+
+
+@pytest.mark.parametrize(
+    ("spelled", "far", "least", "most"),
+    [
+        (repr, 5e6, 0, 1e-4),
+        ("{:.3f}".format, 0, 1e-3, 2e-3),
+        ("{:g}".format, 2000, 1e-2, 2e-2),
+        (lambda x: repr(float(np.float32(x))), 20_000, 1e-3, 4e-3),
+    ],
+)
+def test_the_rounding_of_a_file_makes_no_overlap(command, spelled, far, least, most):
+    turn, lines = trimesh.transformations.rotation_matrix(0.7, (0.1, 0.2, 1))[:3, :3], []
+    for number in range(12):
+        corners = (CUBE.vertices * (3, 0.2 + number / 9, 3) + (3 * number - 0.1 * (number == 11), 0, 0)) @ turn.T + far
+        lines += [f"o {number}", *(f"v {' '.join(map(spelled, corner))}" for corner in corners.tolist())]
+        lines += [f"f {a} {b} {c}" for a, b, c in CUBE.faces + 8 * number + 1]
+    Path("t.obj").write_text("\n".join(lines) + "\n")
+    summary = command.json("clash t.obj")["summary"]
+    assert (summary["overlap"], summary["touch"]) == (1, 10)
+    assert least < summary["tolerance"] < most
+    assert command.json("clash t.obj --tolerance 0")["summary"]["touch"] < 10

@@ -42,7 +42,7 @@ def test_the_command_prints_what_its_page_shows(command):
     Path("wedge.obj").write_text(*blocks(page, "obj"))
     Path("spike.off").write_text(*blocks(page, "off"))
     Path("probes.xyz").write_text(*blocks(page, "xyz"))
-    runs = re.findall(r"(?m)^\$ boxen (.*)\n((?:[^$\n].*\n)*)", "".join(blocks(page, "console")))
+    runs = re.findall(r"(?m)^\$ boxen (.*)\n((?:\n|[^$\n].*\n)*)", "".join(blocks(page, "console")))
     assert {line.split()[0] for line, _ in runs} == {
         "bounds",
         "raycast",

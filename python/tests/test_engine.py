@@ -15,7 +15,7 @@ pytestmark = pytest.mark.skipif(not ENGINE.exists(), reason="needs Debian's assi
 
 def test_its_parts_clash_in_the_80_pairs_that_fcl_finds(command):
     assert command.json(f"bounds {ENGINE} --parts")["parts"] == 67
-    assert command.json(f"clash {ENGINE}")["count"] == 80
+    assert command.json(f"clash {ENGINE} --tolerance 0")["count"] == 80
 
 
 def test_a_character_never_passes_through_it_or_sticks(random):

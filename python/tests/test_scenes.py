@@ -190,3 +190,18 @@ def test_bad_input_is_refused_and_changes_nothing(call, error, message):
     with pytest.raises(error, match=message):
         call(scene, mesh)
     assert (len(scene), scene.is_removed(1), scene.matrix(0)) == (2, True, Mat4())
+
+
+def test_clashes_take_a_tolerance_and_sets(dtype):
+    cube, scene = Mesh(boxen.Box((0, 0, 0), (1, 1, 1)).corners(), CUBE_FACES, dtype), Scene(dtype=dtype)
+    for x in (0, 0, 0.99):
+        scene.insert(cube, Mat4.translation((x, 0, 0)))
+    assert scene.clashes().duplicate.tolist() == [True, False, False]
+    assert scene.clashes(tolerance=0.02).kind.tolist() == ["overlap", "touch", "touch"]
+    for a in ([2], 2, [-1], [False, False, True]):
+        found = scene.clashes(a=a, b=[1, 0])
+        assert (found.a.tolist(), found.b.tolist()) == ([2, 2], [0, 1])
+    assert len(scene.clashes(a=[])) == len(scene.clashes(b=np.zeros(3, bool))) == 0
+    for options, error in (({"a": [3]}, IndexError), ({"b": [0.5]}, TypeError), ({"tolerance": -1}, ValueError)):
+        with pytest.raises(error):
+            scene.clashes(**options)

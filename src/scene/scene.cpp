@@ -200,8 +200,14 @@ std::optional<Gap<T>> Scene<T>::closest_points(std::size_t a, std::size_t b, T m
 
 template <Real T>
 std::vector<Clash<T>> Scene<T>::clashes(T clearance, const Execution& execution) const {
-    if (!(clearance >= 0)) detail::refuse<std::invalid_argument>("a clearance must be 0 or more");
-    return detail::find_clashes(detail::data_of(*this), clearance, execution);
+    return clashes(ClashOptions<T>{clearance}, execution);
+}
+
+template <Real T>
+std::vector<Clash<T>> Scene<T>::clashes(const ClashOptions<T>& options, const Execution& execution) const {
+    if (!(options.clearance >= 0)) detail::refuse<std::invalid_argument>("a clearance must be 0 or more");
+    if (!(options.tolerance.value_or(0) >= 0)) detail::refuse<std::invalid_argument>("a tolerance must be 0 or more");
+    return detail::find_clashes(detail::data_of(*this), options, execution);
 }
 
 template class Scene<float>;

@@ -113,7 +113,7 @@ const char* scene_fault(const Scene<T>& scene, const SurfaceCase<T>& asked) {
     if (scene.bounds() != flat.mesh.bounds()) return "Scene::bounds";
     if (scene.pairs(0, 1) != a.pairs(b) || scene.closest_points(0, 1) != closest_points(a, b))
         return "Scene::pairs or closest_points";
-    const std::vector<Clash<T>> clashes = scene.clashes(infinity<T>);
+    const std::vector<Clash<T>> clashes = scene.clashes({infinity<T>, 0});
     if (clashes.size() != (closest_points(a, b) ? 1U : 0U)) return "clashes";
     if (!clashes.empty() && clashes[0].kind == (intersects(a, b) ? ClashKind::close : ClashKind::touch))
         return "clashes";

@@ -50,7 +50,8 @@ private:
             if constexpr (members == 5) { const auto& [a, b, c, d, e] = v; each(a, b, c, d, e); }
             if constexpr (members == 6) { const auto& [a, b, c, d, e, f] = v; each(a, b, c, d, e, f); }
             if constexpr (members == 7) { const auto& [a, b, c, d, e, f, g] = v; each(a, b, c, d, e, f, g); }
-            static_assert(members >= 2 && members <= 7);
+            if constexpr (members == 8) { const auto& [a, b, c, d, e, f, g, h] = v; each(a, b, c, d, e, f, g, h); }
+            static_assert(members >= 2 && members <= 8);
         }
     }
     // clang-format on

@@ -21,6 +21,7 @@ add_library(boxen_strict_caller OBJECT
     boxes/iou_matrix_test.cpp boxes/many_queries_test.cpp boxes/upkeep_test.cpp
     mesh/inside_test.cpp mesh/mesh_test.cpp mesh/nearest_test.cpp mesh/ray_verbs_test.cpp mesh/refitted_test.cpp
     mesh/leaving_test.cpp mesh/solid_test.cpp mesh/pairs_test.cpp mesh/shapes_test.cpp mesh/surface_test.cpp mesh/sweep_test.cpp
+    scene/clash_depth_test.cpp
     scene/clash_test.cpp scene/scene_test.cpp scene/solids_test.cpp
     voxels/grid_test.cpp voxels/voxels_test.cpp)
 target_link_libraries(boxen_strict_caller PUBLIC boxen_plain_loop)

@@ -8,7 +8,7 @@ from enum import Enum
 from types import MemberDescriptorType
 from typing import Any, TypeVar
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 P = TypeVar("P", bound="Pickled")
 
@@ -35,6 +35,11 @@ class Pickled:
     @classmethod
     def _from_defining_data(cls, *data: Any) -> Any:
         return cls(*data)
+
+    @classmethod
+    def _upgraded(cls, version: int, data: tuple[Any, ...]) -> tuple[Any, ...]:
+        """The defining data of that format version, as this one has them."""
+        return data
 
     @classmethod
     def _built_as(cls: type[P], base: type[P], *arguments: Any) -> P:
@@ -77,4 +82,5 @@ def restore(version: int, kind: str | type[Pickled], *data: Any) -> Any:
             f"this {kind} was pickled in format version {version}, but this boxen reads only up to version "
             f"{FORMAT_VERSION}; upgrade boxen"
         )
-    return (_classes[kind] if isinstance(kind, str) else kind)._from_defining_data(*data[0])
+    cls = _classes[kind] if isinstance(kind, str) else kind
+    return cls._from_defining_data(*cls._upgraded(version, data[0]))

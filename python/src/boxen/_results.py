@@ -269,11 +269,12 @@ class ScenePoints(MeshPoints):
 
 @dataclass(frozen=True, eq=False)
 class Clashes(Columns):
-    """Pairs of instances a < b, whose `kind` is "overlap", "touch" or "close". They select as Hits do.
+    """Pairs of instances, whose `kind` is "overlap", "touch" or "close". They select as Hits do.
 
-    `distance` is 0 unless they are close. `depth` is 0 unless they overlap, and then a lower bound of how far either
-    surface reaches into the other solid. The points are that far apart, one on each surface; where no depth is found,
-    they are one point of both solids.
+    `distance` is 0 unless they are close. `depth` is 0 unless they overlap. It is then the greater of how far either
+    surface reaches into the other solid, and the diameter of the largest ball in both: a lower bound, within 10%. The
+    points are that far apart, one on each surface or at the ends of that diameter. In a `duplicate`, each surface lies
+    within the tolerance of the other.
     """
 
     a: Indices
@@ -283,3 +284,9 @@ class Clashes(Columns):
     depth: Reals
     point_a: Reals
     point_b: Reals
+    duplicate: Bools
+
+    @classmethod
+    def _upgraded(cls, version: int, data: tuple[Any, ...]) -> tuple[Any, ...]:
+        """Version 1 marked no duplicates. A subclass's own fields follow ours."""
+        return (*data[:7], np.zeros(np.shape(data[0]), bool), *data[7:]) if version == 1 else data

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
-from ._arguments import Bools, Indices, native_for, number, position, precision, thread_count, triple
+from ._arguments import Bools, Indices, Reals, native_for, number, position, precision, thread_count, triple
 from ._box import Box
 from ._mat4 import Mat4, matrix_numbers
 from ._mesh import Mesh, native_mesh
@@ -111,16 +111,42 @@ class Scene(Shared["_Instances"], Surface[SceneHit, SceneHits, ScenePoints, Scen
         limit = number(max_distance, "max_distance")
         return Gap._one_in(self._snapshot().closest_points(self._slot(i), self._slot(j), limit))
 
-    def clashes(self, clearance: float = 0.0, *, threads: int = 1) -> Clashes:
+    def clashes(
+        self,
+        clearance: float = 0.0,
+        *,
+        tolerance: float | None = None,
+        a: ArrayLike | None = None,
+        b: ArrayLike | None = None,
+        threads: int = 1,
+    ) -> Clashes:
         """The sorted pairs of instances whose solids overlap, touch, or are apart by at most the clearance.
 
-        That is exact where no hole is spanned. With a hole or a lone sheet, "touch" and "close" are still exact for the
-        surfaces, and so is "overlap" where two triangles cross.
+        An overlap no deeper than the tolerance is a touch, and so is a gap no wider. By default that is a few roundings
+        of the pair's coordinates, and 0 gives the exact kinds. With the instances `a` or `b`, as indices or as a mask,
+        a pair has one from each.
         """
-        rows = self._snapshot().clashes(number(clearance, "clearance"), thread_count(threads)).reshape(-1, 11)
-        a, b, kind = (rows[:, column].astype(np.int64) for column in range(3))
-        reals = (rows[:, columns].astype(self._dtype) for columns in (3, 4, slice(5, 8), slice(8, 11)))
-        return Clashes(a, b, np.array(_native.clash_kinds)[kind], *reals)
+        sets = [self._set(a, "a"), self._set(b, "b")]
+        with np.errstate(over="ignore"):
+            tolerances = np.array([] if tolerance is None else [number(tolerance, "tolerance")], self._dtype)
+        rows: Reals = np.empty((0, 12))
+        if all(given is None or len(chosen) for given, chosen in zip((a, b), sets, strict=True)):
+            found = self._snapshot().clashes(
+                number(clearance, "clearance"), tolerances, sets[0], sets[1], thread_count(threads)
+            )
+            rows = found.reshape(-1, 12)
+        first, second, kind = (rows[:, column].astype(np.int64) for column in range(3))
+        distance, depth, *points = (rows[:, c].astype(self._dtype) for c in (3, 4, slice(5, 8), slice(8, 11)))
+        kinds = np.array(_native.clash_kinds)[kind]
+        return Clashes(first, second, kinds, distance, depth, points[0], points[1], rows[:, 11] != 0)
+
+    def _set(self, instances: ArrayLike | None, name: str) -> NDArray[np.uint32]:
+        chosen = np.asarray([] if instances is None else instances)
+        if chosen.size == 0:
+            return np.empty(0, np.uint32)
+        if chosen.dtype.kind not in "biu" or chosen.ndim > 1:
+            raise TypeError(f"{name} must be indices of instances, or a mask with a value for each")
+        return np.asarray(np.arange(len(self), dtype=np.uint32)[np.atleast_1d(chosen)])
 
     def _slot(self, instance: int) -> int:
         return position(instance, len(self))

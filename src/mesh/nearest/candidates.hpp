@@ -39,6 +39,7 @@ public:
 
     /// Once settled.
     [[nodiscard]] std::optional<MeshPoint<T>> nearest() const noexcept;
+    [[nodiscard]] Rank<double> best() const noexcept { return best_; }
 
 private:
     static constexpr unsigned capacity = 8 * node_width;

@@ -89,6 +89,13 @@ std::optional<MeshPoint<T>> nearest_placed(PlacedMesh<T> mesh, const Vec3<T>& po
 }
 
 template <Real T>
+Rank<double> nearest_triangle(PlacedMesh<T> mesh, const Vec3<T>& point, Meter& meter) {
+    Candidates<T> candidates(mesh, point, inf<T>(), meter);
+    search_from<true, T>(mesh, point, nullptr, candidates, meter);
+    return candidates.best();
+}
+
+template <Real T>
 void near_items(BvhView<T> bvh, const Vec3<T>& point, T max_distance, ValueAt<T> distance_at, Meter& meter) {
     CalledLeaves<T> leaves{bvh, distance_at, distance_tolerance<T>};
     FromPoint<T> metric{point};
@@ -99,7 +106,7 @@ void near_items(BvhView<T> bvh, const Vec3<T>& point, T max_distance, ValueAt<T>
 }
 
 template <Real T>
-constexpr MeshPointKernels<T> kernels_for{nearest_each<T>, nearest_placed<T>, near_items<T>};
+constexpr MeshPointKernels<T> kernels_for{nearest_each<T>, nearest_placed<T>, nearest_triangle<T>, near_items<T>};
 
 BOXEN_KERNEL_TABLE(MeshPointKernels)
 

@@ -1,5 +1,6 @@
 #include "mesh/solid/cuts.hpp"
 
+#include "mesh/shapes/leaves.hpp"
 #include "mesh/storage/scale.hpp"
 
 namespace boxen::detail {
@@ -7,11 +8,6 @@ namespace {
 
 Vec3d unit_along(const Vec3d& v) noexcept {
     return v * (1 / square_root(dot(v, v)));
-}
-
-/// Where a value that goes from one number at p to another at q is 0.
-Vec3d zero_between(const Vec3d& p, double at_p, const Vec3d& q, double at_q) noexcept {
-    return p + (q - p) * (at_p / (at_p - at_q));
 }
 
 /// Keeps the part of a segment where a value that has those numbers at its ends is not negative. False if there is
@@ -97,6 +93,18 @@ template <Real T>
 void Cutter<T>::start(const Facet<T>& facet) {
     width_ = facet.hairline.width;
     corners_.assign(facet.corners.begin(), facet.corners.end());
+    cuts_.clear();
+    mesh_.placement == nullptr ? add_own_cuts(facet) : add_placed_cuts(facet);
+    // An order that owes nothing to the tree, and is as good as random, which keeps the pieces few.
+    const auto rank = [](const Cut& cut) {
+        const std::uint64_t bits = to_bits(cut.from.x + 3 * cut.from.y + 7 * cut.from.z);
+        return std::tuple((bits ^ bits >> 32) * 0x9E3779B97F4A7C15, cut.to.x, cut.to.y, cut.to.z, cut.level);
+    };
+    std::sort(cuts_.begin(), cuts_.end(), [&](const Cut& a, const Cut& b) { return rank(a) < rank(b); });
+}
+
+template <Real T>
+void Cutter<T>::add_own_cuts(const Facet<T>& facet) {
     RaisedTriangle<T> raised{
         facet.triangle, narrow<T>(facet.normal), {}, narrow<T>(facet.hairline.width / facet.hairline.scale)};
     for (std::size_t i = 0; i < 3; ++i)
@@ -104,17 +112,20 @@ void Cutter<T>::start(const Facet<T>& facet) {
     near_.clear();
     kernels<MeshInsideKernels, T>().triangles_across(mesh_.own, raised, near_, meter_);
     meter_.add_steps(near_.size());
-    cuts_.clear();
     for (const Place place : near_) {
         if (const int weight = mesh_.weight_of(mesh_.own.bvh.item_at(place)); weight != 0)
             add_cut(facet, mesh_.own.triangle_at(place), std::abs(weight));
     }
-    // An order that owes nothing to the tree, and is as good as random, which keeps the pieces few.
-    const auto rank = [](const Cut& cut) {
-        const std::uint64_t bits = to_bits(cut.from.x + 3 * cut.from.y + 7 * cut.from.z);
-        return std::tuple((bits ^ bits >> 32) * 0x9E3779B97F4A7C15, cut.to.x, cut.to.y, cut.to.z, cut.level);
-    };
-    std::sort(cuts_.begin(), cuts_.end(), [&](const Cut& a, const Cut& b) { return rank(a) < rank(b); });
+}
+
+template <Real T>
+void Cutter<T>::add_placed_cuts(const Facet<T>& facet) {
+    const auto raised = [&](std::size_t i) { return facet.in_world(facet.corners[i], 1); };
+    for_triangles_near<T>(mesh_, Triangle<T>{raised(0), raised(1), raised(2)}, meter_,
+                          [&](const Triangle<T>& other, Index index) {
+                              if (const int weight = mesh_.weight_of(index); weight != 0)
+                                  add_cut(facet, other, std::abs(weight));
+                          });
 }
 
 template <Real T>
@@ -176,13 +187,8 @@ bool Cutter<T>::split(std::size_t first_corner, std::size_t first_cut, Judge jud
         if (!judge(piece(), crossing_weight)) return false;
         const Cut line = cuts_[first_cut];
         for (const double side : {1.0, -1.0}) {
-            for (std::size_t i = first_corner; i < end_corner; ++i) {
-                const Vec3d p = corners_[i], q = corners_[i + 1 < end_corner ? i + 1 : first_corner];
-                const double at_p = side * beyond(line, p), at_q = side * beyond(line, q);
-                if (at_p >= 0) corners_.push_back(p);
-                if ((at_p > 0 && at_q < 0) || (at_p < 0 && at_q > 0))
-                    corners_.push_back(zero_between(p, at_p, q, at_q));
-            }
+            corners_.reserve(std::bit_ceil(3 * end_corner));
+            append_clipped(corners_, piece(), [&](const Vec3d& point) { return side * beyond(line, point); });
             for (std::size_t i = first_cut + 1; i < end_cut; ++i) {
                 Cut cut = cuts_[i];
                 if (clip(cut.from, side * beyond(line, cut.from), cut.to, side * beyond(line, cut.to)))

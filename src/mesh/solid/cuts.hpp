@@ -41,6 +41,23 @@ using Polygon = std::span<const Vec3d>;
 /// A point within a convex polygon, and off the lines of symmetry on which other faces like to lie.
 Vec3d inner_point(Polygon polygon) noexcept;
 
+/// Where a value that goes from one number at p to another at q is 0.
+inline Vec3d zero_between(const Vec3d& p, double at_p, const Vec3d& q, double at_q) noexcept {
+    return p + (q - p) * (at_p / (at_p - at_q));
+}
+
+/// Appends the part of a convex polygon where a linear function is not negative. If the polygon lies in `corners`, that
+/// has room for it twice more.
+template <class Linear>
+void append_clipped(std::vector<Vec3d>& corners, Polygon polygon, const Linear& value_at) {
+    for (std::size_t i = 0; i < polygon.size(); ++i) {
+        const Vec3d p = polygon[i], q = polygon[i + 1 < polygon.size() ? i + 1 : 0];
+        const double at_p = value_at(p), at_q = value_at(q);
+        if (at_p >= 0) corners.push_back(p);
+        if ((at_p > 0 && at_q < 0) || (at_p < 0 && at_q > 0)) corners.push_back(zero_between(p, at_p, q, at_q));
+    }
+}
+
 /// Cuts one facet after another, by the triangles of a mesh whose weight is not 0.
 template <Real T>
 class Cutter {
@@ -49,7 +66,6 @@ public:
     /// cut.
     using Judge = FunctionRef<bool(Polygon piece, std::int64_t crossing_weight)>;
 
-    /// The mesh is not placed.
     Cutter(const WeightedMesh<T>& mesh, Meter& meter) noexcept : mesh_(mesh), meter_(meter) {}
 
     /// Finds the cuts of a facet that is not thin.
@@ -71,6 +87,8 @@ private:
         int weight;
     };
 
+    void add_own_cuts(const Facet<T>& facet);
+    void add_placed_cuts(const Facet<T>& facet);
     void add_cut(const Facet<T>& facet, const Triangle<T>& other, int weight);
     bool split(std::size_t first_corner, std::size_t first_cut, Judge judge);
 

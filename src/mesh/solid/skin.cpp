@@ -46,7 +46,7 @@ public:
         cutter_.start(facet);
         // In a tangled soup the boundary runs between the faces more than on them, and is near to all of them.
         if ((is_soup_ && cutter_.is_tangled()) || cutter_.cut(is_exposed)) {
-            pieces_.corners.insert(pieces_.corners.end(), {triangle.a, triangle.b, triangle.c});
+            pieces_.corners.insert(pieces_.corners.end(), {facet.triangle.a, facet.triangle.b, facet.triangle.c});
             pieces_.faces.push_back(face);
             return true;
         }

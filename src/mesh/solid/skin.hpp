@@ -7,7 +7,7 @@ namespace boxen::detail {
 /// The exposed parts of a mesh's faces: those that do not have its solid on both sides.
 template <Real T>
 struct Skin {
-    Mesh<T> pieces;              // empty if no face is buried, or none is exposed
+    Mesh<T> pieces;              // facing out; empty if no face is buried, or none is exposed
     std::vector<Index> face_of;  // each piece
     std::vector<char> is_whole;  // of each face, whether it is one of the pieces
 

@@ -44,6 +44,7 @@ Solid<T>::Solid(const MeshData<T>& mesh, const Execution& execution) : bounds(me
         has_sheet = shells.has_sheet;
         nest_shells<T>({mesh, patches, welded.points, shells.shell_of, shells.all}, *this, meter);
         seeds = std::move(shells.largest_faces);
+        std::sort(seeds.begin(), seeds.end());
         prefer_copies_as_given(patches, weights);
     });
     if (std::all_of(weights.begin(), weights.end(), [](int weight) { return weight == 1; }))

@@ -17,7 +17,7 @@ struct Solid {
     std::vector<std::int8_t> weights;
     UnmatchedEdges<T> open_edges;                 // by those weights
     std::unique_ptr<const Boundary<T>> boundary;  // of those; null if there are none
-    std::vector<Index> seeds;                     // the largest face of each patch
+    std::vector<Index> seeds;                     // the largest face of each patch, sorted
     bool has_sheet = false;                       // a patch that bounds nothing
     Box<T> bounds;
     Hairline hairline;

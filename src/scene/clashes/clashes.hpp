@@ -4,9 +4,10 @@
 
 namespace boxen::detail {
 
-/// The clearance is 0 or more.
+/// The clearance and the tolerance are 0 or more.
 template <Real T>
-std::vector<Clash<T>> find_clashes(const SceneData<T>& scene, T clearance, const Execution& execution);
+std::vector<Clash<T>> find_clashes(const SceneData<T>& scene, const ClashOptions<T>& options,
+                                   const Execution& execution);
 
 /// True if they overlap or touch.
 template <Real T>

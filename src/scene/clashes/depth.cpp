@@ -1,214 +1,297 @@
-// Branch and bound over pieces of a surface. Depth changes no faster than position, so one sample bounds a whole piece.
-// A long triangle through a thin solid would need too many, so the search also climbs from where the surfaces meet.
-// Both only steer it. What is reported rests on a single sample.
+// How far a surface reaches is found by branch and bound. Depth changes no faster than position, so one sample bounds a
+// whole branch. A triangle is cut where the other surface crosses it, and its inner pieces are covered. Places where
+// that found the surface inside are the seeds for the largest ball: one is raised on each, and the largest few are
+// moved to where they can grow. All that only steers. What is reported rests on a single sample.
 
 #include "scene/clashes/depth.hpp"
 
 #include <queue>
 
-#include "mesh/nearest/kernels.hpp"
-#include "mesh/storage/exact_stages.hpp"
+#include "boxen/core/triangle_distance.hpp"
+#include "scene/clashes/ascent.hpp"
+#include "scene/clashes/rough_foot.hpp"
 
 namespace boxen::detail {
 namespace {
 
+Slope slope_of(const Sounding& found) noexcept {
+    const Vec3d way = found.point - found.foot;
+    return {found.point, found.depth, way == Vec3d{} ? way : normalized(found.depth < 0 ? -way : way)};
+}
+
 template <Real T>
 class DepthSearch {
 public:
-    DepthSearch(const Instance<T>& instance, const Part<T>& solid, const Intrusion<T>& known, Meter& meter)
-        : instance_(instance), surface_(instance.placed()), solid_(solid), meter_(meter), best_(known) {}
+    DepthSearch(const Part<T>& a, const Part<T>& b, const Room& room, const Gauge& gauge, Meter& meter)
+        : probes_{{a, gauge, meter}, {b, gauge, meter}},
+          gauge_(gauge),
+          meter_(meter),
+          thickest_(room.thickness * gauge.hairline.scale),
+          farthest_{room.reaches[0] * gauge.hairline.scale, room.reaches[1] * gauge.hairline.scale} {
+        const Vec3d low = gauge.scaled(a.bounds.min), high = gauge.scaled(a.bounds.max);
+        const Boxd around_b{gauge.scaled(b.bounds.min), gauge.scaled(b.bounds.max)};
+        common_ = {clamp(low, around_b), clamp(high, around_b)};
+    }
 
-    Intrusion<T> run(const Entry<T>& entry) {
-        if (entry.wall) step_in(widen(entry.point), *entry.wall);
-        const T climbed = best_.depth;
-        samples_ = 0;
-        add_part(instance_.walked().layout->places[entry.triangle], whole, 0);
-        add_lanes(surface_.own.bvh.root());
-        while (!pieces_.empty() && samples_ < most_samples) {
-            const Piece piece = pieces_.top();
-            pieces_.pop();
-            if (!is_promising(piece.ceiling)) continue;
-            const Node<T>* const branch = surface_.own.bvh.branch_at(piece.place);
-            branch != nullptr ? add_lanes(*branch) : halve(piece);
-        }
-        if (best_.depth > climbed) climb({best_.depth, widen(best_.point), widen(best_.exit)});
-        return best_;
+    Intrusion<T> run() {
+        if (thickest_ > limit() && probes_[0].holds(common_.center()) && probes_[1].holds(common_.center()))
+            grow_ball(common_.center());
+        for (side_ = 0; side_ < 2; ++side_) search_surface();
+        if (thickest_ > limit()) search_balls();
+        return {narrow<T>(minimum(depth_ / gauge_.hairline.scale, widen(largest<T>))),
+                {gauge_.in_world<T>(points_[0]), gauge_.in_world<T>(points_[1])}};
     }
 
 private:
-    static constexpr int most_samples = 64;
-    static constexpr int most_steps = 24;
-    /// Up to here, halved weights are exact.
-    static constexpr int most_halvings = 48;
+    static constexpr std::size_t most_seeds = 64;
+    static constexpr std::size_t most_balls = 4;
 
-    /// Of each corner of a part, the weights of its triangle's vertices.
-    using Weights = std::array<Vec3d, 3>;
-    static constexpr Weights whole{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-
-    /// A point of the surface, its depth or minus its distance, and the nearest point of the solid's surface.
-    struct Sample {
-        double depth = 0;
-        Vec3d point;
-        Vec3d exit;
-    };
-
-    /// A branch, or a part of a triangle.
-    struct Piece {
+    /// Of a tree: a branch or a triangle.
+    struct Lane {
         double promise;
         double ceiling;  // no point of it is deeper
         Place place;
-        int halvings;
-        Weights weights;
 
-        bool operator<(const Piece& other) const noexcept { return promise < other.promise; }
+        bool operator<(const Lane& other) const noexcept {
+            return std::pair(promise, place) < std::pair(other.promise, other.place);
+        }
     };
 
-    static Vec3d point_at(const Triangle<T>& t, const Vec3d& weights) noexcept {
-        return widen(t.a) * weights.x + widen(t.b) * weights.y + widen(t.c) * weights.z;
-    }
+    /// A point of a surface that stands for some area, and the way into its own solid.
+    struct Seed {
+        Vec3d point;
+        Vec3d inward;
+        double area;
+    };
 
-    [[nodiscard]] bool is_promising(double ceiling) const noexcept {
-        return ceiling > widen(best_.depth) * (1 + 1.0 / 32);
-    }
+    struct Ball {
+        Vec3d center;
+        double radius;
+    };
 
-    /// How deep a box reaches into the solid's bounds.
-    [[nodiscard]] double ceiling_of(const Boxd& box) const noexcept {
-        const Boxd around = Boxd::from(solid_.bounds);
-        double ceiling = inf<double>();
-        for (int k = 0; k < 3; ++k) {
-            ceiling = minimum(box.max[k] - around.min[k], ceiling);
-            ceiling = minimum(around.max[k] - box.min[k], ceiling);
-            ceiling = minimum(around.max[k] / 2 - around.min[k] / 2, ceiling);
+    /// What is no deeper is not looked for.
+    [[nodiscard]] double limit() const noexcept {
+        return depth_ > gauge_.tolerance ? 1.08 * depth_ + gauge_.tolerance / 2 : 1.5 * gauge_.tolerance + gauge_.error;
+    }
+    [[nodiscard]] static double at_least(double distance) noexcept {
+        return distance * (1 - 4 * distance_tolerance<T>);
+    }
+    [[nodiscard]] const Probe<T>& other() const noexcept { return probes_[1 - side_]; }
+
+    void search_surface() {
+        const Part<T>& own = probes_[side_].part;
+        surface_ = own.solid.has_sheet ? own.test.mesh() : probes_[side_].boundary;
+        deepest_.reset();
+        Cutter<T> cutter(other().part.test.mesh(), meter_);
+        std::priority_queue<Lane> lanes;
+        const auto is_open = [&] { return maximum(farthest_[side_], thickest_) > limit(); };
+        if (is_open()) add_lanes(surface_.own.bvh.root(), {inf<double>(), inf<double>(), 0}, lanes);
+        while (!lanes.empty() && is_open()) {
+            const Lane lane = lanes.top();
+            lanes.pop();
+            if (lane.ceiling <= limit()) continue;
+            const Node<T>* const branch = surface_.own.bvh.branch_at(lane.place);
+            branch != nullptr ? add_lanes(*branch, lane, lanes) : search_triangle(lane.place, cutter);
         }
-        return ceiling;
+        if (deepest_) polish(deepest_->first, deepest_->second);
     }
 
-    /// The point is within `error` of the surface.
-    Sample sample(const Vec3<T>& point, double error) {
-        ++samples_;
-        const auto found = nearest_on(solid_.instance.placed(), point);
-        if (!found) return {};
-        const double distance = widen(minimum(found->distance, largest<T>));
-        if (distance == 0 || !solid_.test.contains(point, meter_))
-            return {-distance, widen(point), widen(found->point)};
-        const T depth = narrow<T>(distance * (1 - 4 * distance_tolerance<T>)-error - tiny<T>);
-        if (depth > best_.depth) best_ = {depth, point, found->point};
-        return {distance, widen(point), widen(found->point)};
+    [[nodiscard]] int weight_at(Place place) const noexcept {
+        return surface_.weight_of(surface_.own.bvh.item_at(place));
     }
 
-    // On each axis, the weights, their blend and the narrowing err by under 8 u of the largest coordinate.
-    Sample sample_at(const Triangle<T>& t, const Vec3d& weights) {
-        const Box<T> box = hull(t);
-        T size = 0;
-        for (int k = 0; k < 3; ++k) size = maximum(size, maximum(-box.min[k], box.max[k]));
-        return sample(closest_point(box, narrow<T>(point_at(t, weights))),
-                      16 * roundoff<T> * widen(size) + 16 * tiny<T>);
+    /// Facing into its own solid. Where a cut so far in front of it is outside the other solid, or the cutter passes
+    /// over some 8 such widths, no depth above the limit is lost.
+    [[nodiscard]] Facet<T> facet_at(Place place) const noexcept {
+        const int outward = weight_at(place) * probes_[side_].part.instance.handedness();
+        const Triangle<T> triangle = as_weighted(surface_.triangle_at(place), -outward);
+        const auto [a, b, c] = gauge_.scaled(triangle);
+        const Vec3d product = cross(b - a, c - a);
+        const double squares = dot(b - a, b - a) + dot(c - a, c - a),
+                     breadth = square_root(dot(product, product) / squares);
+        const double width = squares > 0 ? minimum(gauge_.tolerance / 8, breadth / 32) : 0;
+        return {triangle, {gauge_.hairline.scale, maximum(width, gauge_.hairline.width)}};
     }
 
-    std::optional<MeshPoint<T>> nearest_on(PlacedMesh<T> mesh, const Vec3<T>& point) {
-        if (!is_valid(point)) return std::nullopt;
-        return kernels<MeshPointKernels, T>().nearest_placed(mesh, point, inf<T>(), nullptr, meter_);
-    }
-
-    /// At the point of the surface that is nearest to the aim.
-    Sample sample_near(const Vec3d& aim) {
-        const auto found = nearest_on(surface_, narrow<T>(aim));
-        if (!found) return {};
-        const Vec3d weights{maximum(1 - widen(found->u) - widen(found->v), 0.0), absolute(widen(found->u)),
-                            absolute(widen(found->v))};
-        return sample_at(instance_.triangle(found->index), weights / (weights.x + weights.y + weights.z));
-    }
-
-    /// Tries ever shorter steps from a wall, to both its sides, and climbs on from the first that ends inside.
-    void step_in(const Vec3d& from, const Triangle<T>& wall) {
-        if (!TrianglePairs<T>::has_area(wall)) return;
-        const Vec3d normal = normalized(ExactPiercing<T>::normal(wall));
-        const double least = 32 * roundoff<T> * length(from);
-        double step = ceiling_of(Boxd::from(solid_.bounds));
-        for (int turn = 0; turn < most_steps / 2 && step > least && is_promising(4 * step); ++turn, step /= 8) {
-            for (const double way : {-step, step}) {
-                if (const Sample found = sample_near(from + normal * way); found.depth > least) return climb(found);
-            }
-        }
-    }
-
-    /// Steps away from the exit, along the surface, for as long as that leads deeper.
-    void climb(Sample top) {
-        double share = 1;  // of the depth, that a step is long
-        for (int turn = 0; turn < most_steps && share >= 1.0 / 32; ++turn) {
-            const Sample next = sample_near(top.point + (top.point - top.exit) * share);
-            share = next.depth > top.depth * (1 + share / 32) ? share * 2 : share / 4;
-            if (next.depth > top.depth) top = next;
-        }
-    }
-
-    void add(Piece piece, const Boxd& box, const Triangle<T>& t) {
-        const double ceiling = ceiling_of(box);
-        if (!is_promising(ceiling)) return;
-        const Sample found = sample_at(t, (piece.weights[0] + piece.weights[1] + piece.weights[2]) / 3.0);
-        const Vec3d& point = found.point;
-        const auto reach = [&](int k) { return maximum(point[k] - box.min[k], box.max[k] - point[k]); };
-        const double radius = norm(reach(0), reach(1), reach(2));
-        piece.promise = minimum(found.depth + radius / 2, ceiling);
-        piece.ceiling = minimum(found.depth + radius, ceiling);
-        pieces_.push(piece);
-    }
-
-    void add_part(Place place, const Weights& weights, int halvings) {
-        const Triangle<T> t = surface_.triangle_at(place);
-        add({0, 0, place, halvings, weights},
-            hull(Triangled{point_at(t, weights[0]), point_at(t, weights[1]), point_at(t, weights[2])}), t);
-    }
-
-    void add_lanes(const Node<T>& node) {
+    /// Triangles get no sample, since cutting one costs little more.
+    void add_lanes(const Node<T>& node, const Lane& parent, std::priority_queue<Lane>& lanes) {
         const BvhView<T> bvh = surface_.own.bvh;
-        for (unsigned lanes = node.used(); lanes != 0;) {
-            const unsigned lane = take_lowest(lanes);
-            if (!node.is_branch(lane)) {
-                add_part(bvh.place(node, lane), whole, 0);
+        const Boxd around = common_.expanded(gauge_.hairline.width);
+        for (unsigned used = node.used(); used != 0;) {
+            const unsigned lane = take_lowest(used);
+            const Place place = bvh.place(node, lane);
+            const Box<T> placed =
+                node.is_branch(lane) ? surface_.in_world(node.boxes.get(lane)) : hull(surface_.triangle_at(place));
+            const Boxd box{gauge_.scaled(placed.min), gauge_.scaled(placed.max)};
+            if (!boxen::intersects(box, around)) continue;
+            const double size = length(box.size());
+            if (!node.is_branch(lane) || size > 4 * maximum(farthest_[side_], thickest_)) {
+                lanes.push({parent.promise, parent.ceiling, place});
                 continue;
             }
-            add({0, 0, bvh.place(node, lane), 0, whole}, Boxd::from(surface_.in_world(node.boxes.get(lane))),
-                surface_.triangle_at(bvh.first_item_below(bvh.child(node, lane))));
+            const Place sampled = bvh.first_item_below(bvh.child(node, lane));
+            const Triangled t = gauge_.scaled(surface_.triangle_at(sampled));
+            const Sounding found = other().sound(inner_point(std::array{t.a, t.b, t.c}));
+            note_reach(found, t);
+            const auto reach = [&](int k) { return maximum(found.point[k] - box.min[k], box.max[k] - found.point[k]); };
+            const double radius = norm(reach(0), reach(1), reach(2));
+            const Lane next{found.depth + radius / 2, found.depth + radius, place};
+            if (next.ceiling > limit()) lanes.push(next);
+            if (found.depth > -2 * gauge_.hairline.width) add_seed(sampled, found.point, radius);
         }
     }
 
-    /// At its longest edge. The deepest point is often a vertex, so those are tried first.
-    void halve(Piece piece) {
-        const Triangle<T> t = surface_.triangle_at(piece.place);
-        for (const Vec3<T>& vertex : {t.a, t.b, t.c}) {
-            if (piece.halvings == 0 && is_promising(ceiling_of(Boxd::from_point(widen(vertex))))) sample(vertex, 0);
-        }
-        if (piece.halvings == most_halvings) return;
-        Weights& w = piece.weights;
-        const auto edge = [&](std::size_t i, std::size_t k) { return length(point_at(t, w[i] - w[k])); };
-        for (int turns = 0; turns < 2 && (edge(0, 1) < edge(1, 2) || edge(0, 1) < edge(2, 0)); ++turns)
-            w = {w[1], w[2], w[0]};
-        const Vec3d middle = (w[0] + w[1]) / 2.0;
-        add_part(piece.place, {w[0], middle, w[2]}, piece.halvings + 1);
-        add_part(piece.place, {middle, w[1], w[2]}, piece.halvings + 1);
+    void add_seed(Place place, const Vec3d& point, double radius) {
+        if (thickest_ <= limit() || weight_at(place) == 0) return;
+        const double size = minimum(radius, thickest_);
+        const Vec3d inward = facet_at(place).normal;
+        if (inward == Vec3d{}) return;
+        seeds_.push_back({point, inward, size * size});
+        // In a plain clash the first ball fills the room, which ends the search.
+        if (const auto ball = seeds_.size() == 1 ? raise_ball(seeds_[0], gauge_.tolerance / 4) : std::nullopt)
+            grow_ball(ball->center);
     }
 
-    const Instance<T>& instance_;
-    PlacedMesh<T> surface_;
-    const Part<T>& solid_;
+    void search_triangle(Place place, Cutter<T>& cutter) {
+        const Facet<T> facet = facet_at(place);
+        const Triangled t = gauge_.scaled(facet.triangle);
+        if (facet.is_thin()) {
+            for (const Vec3d& corner : {t.a, t.b, t.c}) note_reach(other().sound(corner), t);
+            note_reach(other().sound(inner_point(std::array{t.a, t.b, t.c})), t);
+            return;
+        }
+        const auto witness_at = [&](const Vec3d& point) -> std::optional<Witness> {
+            if (farthest_[side_] <= limit()) return std::nullopt;
+            const Sounding found = other().nearest(rough_foot(t, point));
+            if (found.depth > depth_ + gauge_.error && other().holds(found.point)) note_reach(found, t);
+            if (found.depth >= limit()) return std::nullopt;
+            return Witness{found.triangle, found.depth, limit()};
+        };
+        std::vector<Vec3d> corners;
+        cutter.start(facet);
+        cutter.cut([&](Polygon piece, std::int64_t crossing_weight) {
+            if (crossing_weight != 0) return true;
+            const Vec3d middle = inner_point(piece);
+            if (!other().part.test.contains(facet.in_world(middle, 1), meter_)) return false;
+            add_seed(place, t.a + middle, length(piece[0] - middle));
+            corners.assign(piece.begin(), piece.end());
+            for (Vec3d& corner : corners) corner += t.a;
+            cover_polygon(corners, other().most_samples(), witness_at);
+            return false;
+        });
+    }
+
+    void note_reach(const Sounding& found, const Triangled& t) noexcept {
+        const double depth = at_least(found.depth) - gauge_.error;
+        if (depth <= depth_) return;
+        depth_ = depth;
+        points_[side_] = found.point;
+        points_[1 - side_] = found.foot;
+        deepest_ = {found, t};
+    }
+
+    /// Within its triangle, so that a plain case gets its plain number.
+    void polish(Sounding start, Triangled t) {
+        const Vec3d product = cross(t.b - t.a, t.c - t.a), normal = product == Vec3d{} ? product : normalized(product);
+        const auto along = [&](const Sounding& found) {
+            Slope slope = slope_of(found);
+            slope.gradient -= normal * dot(normal, slope.gradient);
+            return slope;
+        };
+        const auto slope_at = [&](const Vec3d& point) {
+            const Sounding found = other().sound(rough_foot(t, point));
+            note_reach(found, t);
+            return along(found);
+        };
+        for (const Vec3d& corner : {t.a, t.b, t.c}) slope_at(corner);
+        if (depth_ < farthest_[side_] * (1 - 0x1p-12)) ascend(along(start), length(common_.size()), slope_at);
+    }
+
+    /// Of seeds that are spread evenly by area.
+    void search_balls() {
+        double area = 0;
+        for (const Seed& seed : seeds_) area += seed.area;
+        const double step = seeds_.size() > most_seeds ? area / most_seeds : 0;
+        std::vector<Ball> balls;
+        double ahead = step / 2, largest_radius = depth_ / 2;
+        for (const Seed& seed : seeds_) {
+            if ((ahead -= seed.area) > 0) continue;
+            ahead = step;
+            const std::optional<Ball> ball = raise_ball(seed, maximum(largest_radius / 4, gauge_.tolerance / 4));
+            if (!ball) continue;
+            balls.push_back(*ball);
+            largest_radius = maximum(largest_radius, ball->radius);
+        }
+        const auto is_smaller = [](const Ball& a, const Ball& b) { return a.radius < b.radius; };
+        for (std::size_t turn = 0; turn < most_balls && !balls.empty() && thickest_ > limit(); ++turn) {
+            const Ball ball = *std::max_element(balls.begin(), balls.end(), is_smaller);
+            const Ball grown = grow_ball(ball.center);
+            std::erase_if(balls, [&](const Ball& next) {
+                return length(next.center - ball.center) <= ball.radius ||
+                       length(next.center - grown.center) <= grown.radius;
+            });
+        }
+    }
+
+    /// The largest that touches the surface at the seed, if it is worth a look. Each try shrinks to what it ran into.
+    std::optional<Ball> raise_ball(const Seed& seed, double least_radius) const {
+        const Vec3d within = seed.point + seed.inward * (2 * least_radius);
+        if (!probes_[0].holds(within) || !probes_[1].holds(within)) return std::nullopt;
+        double radius = thickest_ / 2;
+        for (int turn = 0; turn < 12 && radius >= least_radius; ++turn) {
+            const Vec3d center = seed.point + seed.inward * radius;
+            Sounding found = probes_[0].nearest(center);
+            if (found.depth > 0.9 * radius) found = probes_[1].nearest(center);
+            if (found.depth > 0.9 * radius) return Ball{center, radius};
+            const Vec3d way = found.foot - seed.point;
+            radius = clamp(dot(way, way) / (2 * dot(way, seed.inward)), radius / 16, radius * 0.95);
+        }
+        return std::nullopt;
+    }
+
+    Ball grow_ball(const Vec3d& center) {
+        const auto slope_at = [&](const Vec3d& point) {
+            const Sounding found[2] = {probes_[0].sound(point), probes_[1].sound(point)};
+            const std::size_t side = found[1].depth < found[0].depth ? 1 : 0;
+            // A ball may bulge through a hole, but counts only as far as the boxes leave room.
+            const double depth = minimum(2 * at_least(found[side].depth), thickest_);
+            if (depth > depth_) {
+                const Vec3d arm = (found[side].foot - found[side].point) * (depth / 2 / at_least(found[side].depth));
+                depth_ = depth;
+                points_[side] = found[side].point + arm;
+                points_[1 - side] = found[side].point - arm;
+            }
+            return slope_of(found[side]);
+        };
+        const Slope start = slope_at(center);
+        const Slope top = depth_ < thickest_ * (1 - 0x1p-12) ? ascend(start, length(common_.size()), slope_at) : start;
+        return {top.point, top.value};
+    }
+
+    Probe<T> probes_[2];
+    Gauge gauge_;
     Meter& meter_;
-    Intrusion<T> best_;
-    std::priority_queue<Piece> pieces_;
-    int samples_ = 0;
+    double thickest_;
+    double farthest_[2];
+    Boxd common_;  // of both bounds
+    double depth_ = 0;
+    Vec3d points_[2];
+    std::vector<Seed> seeds_;
+    // Of the surface that is being searched.
+    std::size_t side_ = 0;
+    WeightedMesh<T> surface_;
+    std::optional<std::pair<Sounding, Triangled>> deepest_;
 };
 
 }  // namespace
 
 template <Real T>
-Intrusion<T> deepest_intrusion(const Instance<T>& surface, const Entry<T>& entry, const Part<T>& solid,
-                               const Intrusion<T>& known, Meter& meter) {
-    return DepthSearch<T>(surface, solid, known, meter).run(entry);
+Intrusion<T> deepest_intrusion(const Part<T>& a, const Part<T>& b, const Room& room, const Gauge& gauge, Meter& meter) {
+    return DepthSearch<T>(a, b, room, gauge, meter).run();
 }
 
-template Intrusion<float> deepest_intrusion(const Instance<float>&, const Entry<float>&, const Part<float>&,
-                                            const Intrusion<float>&, Meter&);
-template Intrusion<double> deepest_intrusion(const Instance<double>&, const Entry<double>&, const Part<double>&,
-                                             const Intrusion<double>&, Meter&);
+template Intrusion<float> deepest_intrusion(const Part<float>&, const Part<float>&, const Room&, const Gauge&, Meter&);
+template Intrusion<double> deepest_intrusion(const Part<double>&, const Part<double>&, const Room&, const Gauge&,
+                                             Meter&);
 
 }  // namespace boxen::detail

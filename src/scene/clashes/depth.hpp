@@ -1,28 +1,19 @@
 #pragma once
 
-#include "scene/clashes/part.hpp"
+#include "scene/clashes/probe.hpp"
 
 namespace boxen::detail {
 
-/// A point of a surface that is at least `depth` inside a solid, and the nearest point of that solid's surface.
+/// Two points that are at least `depth` apart: one of a surface and the nearest of the other, or the ends of a diameter
+/// of a ball in both solids.
 template <Real T>
 struct Intrusion {
     T depth = 0;
-    Vec3<T> point;
-    Vec3<T> exit;
+    Vec3<T> points[2];
 };
 
-/// Where a search starts: a triangle of the surface and, if that meets a wall of the solid, a point of both.
+/// The depth of Clash. One that is under 1.5 tolerances may be missed.
 template <Real T>
-struct Entry {
-    Index triangle;
-    Vec3<T> point;
-    std::optional<Triangle<T>> wall;
-};
-
-/// The deepest that a search of bounded length finds, or `known` if it finds none deeper.
-template <Real T>
-Intrusion<T> deepest_intrusion(const Instance<T>& surface, const Entry<T>& entry, const Part<T>& solid,
-                               const Intrusion<T>& known, Meter& meter);
+Intrusion<T> deepest_intrusion(const Part<T>& a, const Part<T>& b, const Room& room, const Gauge& gauge, Meter& meter);
 
 }  // namespace boxen::detail

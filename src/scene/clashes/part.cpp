@@ -1,83 +1,8 @@
 #include "scene/clashes/part.hpp"
 
-#include "mesh/shapes/leaves.hpp"
-#include "mesh/storage/exact_stages.hpp"
+#include "mesh/solid/skin.hpp"
 
 namespace boxen::detail {
-namespace {
-
-/// The line from t.a to t.b, moved by e (t.c - t.a) and then by (e^2, e^3, e^4) on side 0, or the reverse on side 1.
-template <Real T>
-class MovedLine {
-public:
-    /// Where it passes a triangle of one of two solids, on one side or both.
-    struct Passage {
-        Triangle<T> triangle;
-        int heading;  // 1 if it leaves by the front, else -1
-        int weight;
-        bool is_on_side[2];
-        int solid;
-    };
-
-    explicit MovedLine(const Triangle<T>& t) noexcept : line_{t.a, t.b, t.a, -inf<T>(), inf<T>()}, aside_(t.c) {}
-
-    /// False if it passes no triangle of the mesh.
-    bool add_passages(const WeightedMesh<T>& mesh, int solid, Meter& meter) {
-        const std::size_t before = passages_.size();
-        for_triangles_near<T>(mesh, line_, meter, [&](const Triangle<T>& t, Index index) {
-            const int weight = mesh.weight_of(index);
-            if (weight == 0) return;
-            if (side_of_near(t, line_.origin) == 0 && side_of_near(t, line_.head) == 0) return;
-            const auto ab = sides_of_edge(t.a, t.b), bc = sides_of_edge(t.b, t.c);
-            if (ab[0] != bc[0] && ab[1] != bc[1]) return;
-            const auto ca = sides_of_edge(t.c, t.a);
-            const auto passes = [&](std::size_t side) {
-                return ab[side] != 0 && ab[side] == bc[side] && ab[side] == ca[side];
-            };
-            if (passes(0) || passes(1))
-                passages_.push_back({t, ab[passes(0) ? 0 : 1], weight, {passes(0), passes(1)}, solid});
-        });
-        return passages_.size() > before;
-    }
-
-    /// True if, on either side, some stretch of the line that has a length is within both solids.
-    bool has_common_stretch() {
-        const auto is_in_both = [](const int* windings) { return windings[0] != 0 && windings[1] != 0; };
-        const auto is_earlier = [&](const Passage& p, const Passage& q) {
-            const Piercing<T> first{line_, p.triangle}, second{line_, q.triangle};
-            return p.heading * q.heading * sign_of<T>([&](auto n) {
-                       return first.height(n) * second.speed(n) - second.height(n) * first.speed(n);
-                   }) <
-                   0;
-        };
-        std::sort(passages_.begin(), passages_.end(), is_earlier);
-        int counts[2][2] = {};
-        for (std::size_t i = 0; i + 1 < passages_.size(); ++i) {
-            const Passage& passage = passages_[i];
-            for (int side = 0; side < 2; ++side)
-                counts[side][passage.solid] += passage.is_on_side[side] ? passage.heading * passage.weight : 0;
-            if ((is_in_both(counts[0]) || is_in_both(counts[1])) && is_earlier(passage, passages_[i + 1])) return true;
-        }
-        return false;
-    }
-
-private:
-    /// The sign of the edge's value on each side. It is 0 only for an edge that is parallel to the line.
-    [[nodiscard]] std::array<int, 2> sides_of_edge(const Vec3<T>& p, const Vec3<T>& q) const noexcept {
-        const Arrow<T> edge{q, p}, direction{line_.head, line_.tail};
-        int sign = side_of_edge(line_, p, q);
-        if (sign == 0) sign = -handedness(Arrow<T>{aside_, line_.origin}, edge, direction);
-        if (sign != 0) return {sign, sign};
-        sign = side_once_moved(line_, p, q);
-        return {sign, -sign};
-    }
-
-    Line<T> line_;
-    Vec3<T> aside_;
-    std::vector<Passage> passages_;
-};
-
-}  // namespace
 
 template <Real T>
 Part<T>::Part(const Instance<T>& its_instance, const Execution& execution)
@@ -85,16 +10,77 @@ Part<T>::Part(const Instance<T>& its_instance, const Execution& execution)
       test(inside_test_of(instance, execution)),
       solid(solid_of(instance.walked(), execution)),
       bounds(instance.bounds()),
-      is_closed(!solid.boundary && instance.handedness() != 0) {}
+      is_closed(!solid.boundary && instance.handedness() != 0),
+      reach(placing_reach(instance)) {
+    const Mat4<T>& matrix = instance.placed().placement->matrix;
+    const auto column = [&](int k) { return widen(Vec3<T>{matrix(0, k), matrix(1, k), matrix(2, k)}); };
+    const auto unit = [](const Vec3d& v) { return v == Vec3d{} ? v : normalized(v); };
+    const Vec3d low = widen(solid.bounds.min) / 2, high = widen(solid.bounds.max) / 2;
+    center = column(3);
+    for (int k = 0; k < 3; ++k) {
+        center += column(k) * (low[k] + high[k]);
+        arms[k] = column(k) * (high[k] - low[k]);
+        normals[k] = unit(cross(unit(column(next_axis(k))), unit(column(next_axis(next_axis(k))))));
+    }
+}
 
 template <Real T>
-bool Part<T>::overlaps_beside(const Part& other, const Triangle<T>& t, Meter& meter) const {
-    MovedLine<T> line(t);
-    return line.add_passages(other.test.mesh(), 1, meter) && line.add_passages(test.mesh(), 0, meter) &&
-           line.has_common_stretch();
+const MeshData<T>& Part<T>::boundary(Meter& meter) const {
+    if (solid.seeds.size() < 2) return instance.walked();
+    const Mesh<T>& pieces = skin_of(instance.walked(), meter.nested()).pieces;
+    return pieces.empty() ? instance.walked() : data_of(pieces);
+}
+
+template <Real T>
+double placing_reach(const Instance<T>& instance) noexcept {
+    const PlacedMesh<T> mesh = instance.placed();
+    double offset = 0;
+    for (int axis = 0; axis < 3; ++axis) offset = maximum(offset, absolute(widen(mesh.placement->matrix(axis, 3))));
+    return minimum(mesh.placement->turned_size(mesh.own.bvh.bounds()) + offset, widen(largest<T>));
+}
+
+template <Real T>
+double default_tolerance(const Part<T>& a, const Part<T>& b) noexcept {
+    const auto half_size = [](const Box<T>& box) { return length(widen(box.max) / 2 - widen(box.min) / 2); };
+    const double reach = maximum(a.reach, b.reach), size = minimum(half_size(a.bounds), half_size(b.bounds));
+    return clamp(size / 128, usual_tolerance<T> / 4 * reach, usual_tolerance<T> * reach);
+}
+
+template <Real T>
+Room Room::of(const Part<T>& a, const Part<T>& b) noexcept {
+    Room room;
+    // The middle of b's shadow from that of a's, and half the length of each.
+    const auto take = [&](double way, double half_a, double half_b) {
+        const double move = half_a + half_b - absolute(way);
+        if (!is_finite(move)) return;
+        room.gap = maximum(room.gap, -move);
+        room.thickness = minimum(room.thickness, minimum(move, 2 * minimum(half_a, half_b)));
+        room.reaches[0] = minimum(room.reaches[0], minimum(move, half_b));
+        room.reaches[1] = minimum(room.reaches[1], minimum(move, half_a));
+    };
+    for (int k = 0; k < 3; ++k) {
+        const auto half = [&](const Part<T>& part, double sign) {
+            return widen(part.bounds.max[k]) / 2 + sign * widen(part.bounds.min[k]) / 2;
+        };
+        take(half(b, 1) - half(a, 1), half(a, -1), half(b, -1));
+        for (const Vec3d& normal : {a.normals[k], b.normals[k]}) {
+            const auto shadow = [&](const Part<T>& part) {
+                return absolute(dot(normal, part.arms[0])) + absolute(dot(normal, part.arms[1])) +
+                       absolute(dot(normal, part.arms[2]));
+            };
+            if (normal != Vec3d{}) take(dot(normal, b.center - a.center), shadow(a), shadow(b));
+        }
+    }
+    return room;
 }
 
 template struct Part<float>;
 template struct Part<double>;
+template double placing_reach(const Instance<float>&) noexcept;
+template double placing_reach(const Instance<double>&) noexcept;
+template double default_tolerance(const Part<float>&, const Part<float>&) noexcept;
+template double default_tolerance(const Part<double>&, const Part<double>&) noexcept;
+template Room Room::of(const Part<float>&, const Part<float>&) noexcept;
+template Room Room::of(const Part<double>&, const Part<double>&) noexcept;
 
 }  // namespace boxen::detail

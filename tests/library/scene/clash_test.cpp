@@ -82,7 +82,8 @@ std::pair<Kind, T> clash_of_cells(const Boxes<T>& a, const Boxes<T>& b, T cleara
             std::sqrt(least)};
 }
 
-/// The points lie on the surfaces, as far apart as is said, and one of them is truly that deep.
+/// The points lie on the surfaces, as far apart as is said, and one of them is truly that deep. Or they are the ends of
+/// a diameter of a ball in both solids.
 template <class T>
 void expect_witnessed(const Clash<T>& clash, const Mesh<T>& a, const Mesh<T>& b) {
     const T error = 64 * std::numeric_limits<T>::epsilon() * (1 + length(clash.point_a));
@@ -95,6 +96,9 @@ void expect_witnessed(const Clash<T>& clash, const Mesh<T>& a, const Mesh<T>& b)
         EXPECT_LE(std::max(a_in_b, b_in_a), error);
         return;
     }
+    const Vec3<T> middle = (clash.point_a + clash.point_b) / 2;
+    if (clash.depth > 0 && std::max(a.signed_distance(middle), b.signed_distance(middle)) <= error - clash.depth / 2)
+        return;
     EXPECT_LE(a.nearest(clash.point_a)->distance + b.nearest(clash.point_b)->distance, error);
     EXPECT_TRUE(clash.depth == 0 || std::min(a_in_b, b_in_a) <= -clash.depth);
 }
@@ -102,18 +106,20 @@ void expect_witnessed(const Clash<T>& clash, const Mesh<T>& a, const Mesh<T>& b)
 template <class T>
 void expect_clashes(const Scene<T>& scene, T clearance, const std::function<Kind(Index, Index)>& expected) {
     const FlatScene<T> flat(scene);
-    const std::vector<Clash<T>> clashes = scene.clashes(clearance);
-    EXPECT_TRUE(scene.clashes(clearance, 0) == clashes);
-    auto next = clashes.begin();
-    for (Index a = 0; a < scene.size(); ++a) {
-        for (Index b = a + 1; b < scene.size(); ++b) {
-            SCOPED_TRACE(testing::Message() << "instances " << a << " and " << b);
-            const bool is_listed = next != clashes.end() && next->a == a && next->b == b;
-            ASSERT_EQ(is_listed ? Kind(next->kind) : Kind(), expected(a, b));
-            if (is_listed) expect_witnessed(*next++, flat.parts[a], flat.parts[b]);
+    for (const std::optional<T> tolerance : {std::optional<T>(0), std::optional<T>()}) {
+        const std::vector<Clash<T>> clashes = scene.clashes({clearance, tolerance});
+        EXPECT_TRUE(scene.clashes({clearance, tolerance}, 0) == clashes);
+        auto next = clashes.begin();
+        for (Index a = 0; a < scene.size(); ++a) {
+            for (Index b = a + 1; b < scene.size(); ++b) {
+                SCOPED_TRACE(testing::Message() << "instances " << a << " and " << b << (tolerance ? ", exactly" : ""));
+                const bool is_listed = next != clashes.end() && next->a == a && next->b == b;
+                ASSERT_EQ(is_listed ? Kind(next->kind) : Kind(), expected(a, b));
+                if (is_listed) expect_witnessed(*next++, flat.parts[a], flat.parts[b]);
+            }
         }
+        EXPECT_TRUE(next == clashes.end());
     }
-    EXPECT_TRUE(next == clashes.end());
 }
 
 TYPED_TEST(ClashTest, SolidsOfCubesClashAsTheirCells) {
@@ -180,28 +186,36 @@ TYPED_TEST(ClashTest, TetrahedraClashBySeparatingAxes) {
 }
 
 template <class T>
-std::optional<Clash<T>> clash_of(const Mesh<T>& a, const Mesh<T>& b, T clearance = 0) {
+std::optional<Clash<T>> clash_of(const Mesh<T>& a, const Mesh<T>& b, const ClashOptions<T>& options = {}) {
     Scene<T> scene;
     scene.insert(a);
     scene.insert(b);
-    const std::vector<Clash<T>> clashes = scene.clashes(clearance);
+    const std::vector<Clash<T>> clashes = scene.clashes(options);
     return clashes.empty() ? std::nullopt : std::optional(clashes[0]);
 }
 
 template <class T>
-Kind kind_of(const Mesh<T>& a, const Mesh<T>& b, T clearance = 0) {
-    const auto clash = clash_of(a, b, clearance), reversed = clash_of(b, a, clearance);
+Kind kind_of(const Mesh<T>& a, const Mesh<T>& b, const ClashOptions<T>& options) {
+    const auto clash = clash_of(a, b, options), reversed = clash_of(b, a, options);
     EXPECT_EQ(clash ? Kind(clash->kind) : Kind(), reversed ? Kind(reversed->kind) : Kind());
     return clash ? Kind(clash->kind) : Kind();
+}
+
+/// Where the exact kind is also that by default.
+template <class T>
+Kind kind_of(const Mesh<T>& a, const Mesh<T>& b, T clearance = 0) {
+    const Kind kind = kind_of(a, b, ClashOptions<T>{clearance});
+    EXPECT_EQ(kind, kind_of(a, b, ClashOptions<T>{clearance, 0}));
+    return kind;
 }
 
 TYPED_TEST(ClashTest, TellsTheOrdinaryCasesOfABuildingApart) {
     using T = TypeParam;
     const auto wall = [](T from, T to) { return block<T>({{from, 0, 0}, {to, T{0.25}, 3}}); };
     EXPECT_EQ(kind_of(wall(0, 4), wall(T{3.95F}, 8)), ClashKind::overlap);
-    EXPECT_EQ(kind_of(wall(0, 4), wall(stepped<T>(4, -1), 8)), ClashKind::overlap);
+    EXPECT_EQ(kind_of(wall(0, 4), wall(stepped<T>(4, -1), 8), {.tolerance = 0}), ClashKind::overlap);
     EXPECT_EQ(kind_of(wall(0, 4), wall(4, 8)), ClashKind::touch);
-    EXPECT_EQ(kind_of(wall(0, 4), wall(stepped<T>(4, 1), 8)), Kind());
+    EXPECT_EQ(kind_of(wall(0, 4), wall(stepped<T>(4, 1), 8), {.tolerance = 0}), Kind());
     EXPECT_EQ(kind_of(wall(0, 4), wall(5, 8), T{1}), ClashKind::close);
     EXPECT_EQ(kind_of(wall(0, 4), wall(5, 8), stepped<T>(1, -1)), Kind());
     EXPECT_EQ(kind_of(wall(0, 4), wall(0, 4)), ClashKind::overlap);
@@ -249,16 +263,17 @@ TYPED_TEST(ClashTest, FindsTheDepthOfLongThinPartsThatCross) {
     for (int i = 0; i < 20; ++i) {
         const Mat4<T> pose = random_pose<T>(generator, 5), shift = Mat4<T>::translation(random_vector(generator) * 4);
         const Mat4<T> along = Mat4<T>::translation({0, 0, generator.uniform() * 8});
-        // In each, a surface passes through the middle of the other solid, which is 0.1 deep.
-        for (const auto& [a, b, placed] : {std::tuple{slab, post, shift},
-                                           {slab, tube, shift},
-                                           {slab, slab, shift * tipped},
-                                           {tube, tube, along * tipped * along}}) {
+        // The common solid is as thick as the thinner part.
+        for (const auto& [a, b, placed, thickness] : {std::tuple{slab, post, shift, 0.1},
+                                                      {slab, tube, shift, 0.2},
+                                                      {slab, slab, shift * tipped, 0.2},
+                                                      {tube, tube, along * tipped * along, 0.2}}) {
             Scene<T> scene;
             scene.insert(a, pose);
             scene.insert(b, pose * placed);
             const T depth = scene.clashes().at(0).depth;
-            EXPECT_TRUE(depth > 0.09 && depth <= 0.1001) << depth << " with " << a.size() << " and " << b.size();
+            EXPECT_TRUE(depth > 0.9 * thickness && depth <= 1.001 * thickness)
+                << depth << " with " << a.size() << " and " << b.size();
         }
     }
 }

@@ -14,6 +14,10 @@ class UsageError(CommandError):
     """A wrong command line, whatever the files hold."""
 
 
+class CheckFailed(Exception):
+    """The command has done its work, and found what it was told to fail on."""
+
+
 class FormatError(Exception):
     """Why a file cannot be read. Whoever opened the file adds its name."""
 

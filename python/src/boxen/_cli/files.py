@@ -2,9 +2,9 @@
 
 import io
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -19,6 +19,7 @@ class Source:
     path: Path
     assets: Sequence[Path] = ()
     threads: int = 1
+    tell_share: Callable[[float], None] = field(default=lambda share: None, compare=False)  # of it that is read
 
     def named_file(self, name: str) -> Path:
         """A file that this one names. Whether one that is out of bounds exists is not told."""

@@ -31,7 +31,7 @@ class Framed:
         facts = {**self.models[0].frame.facts(), "files": files}
         if isinstance(self.result, Facts):
             return Facts({**self.result.values, **facts})
-        return replace(self.result, context=facts)
+        return replace(self.result, context={**self.result.context, **facts})
 
     def _sentence(self, model: Model) -> str:
         own, first = model.frame.facts(), self.models[0].frame.facts()
@@ -41,6 +41,10 @@ class Framed:
             sentence += f"; converted to {', '.join(changed)}"
         if doubted := [_NOUNS[key] for key in own if bool(own[key]) != bool(first[key])]:
             sentence += f"; its {' and '.join(doubted)} taken as for {self.models[0].path}"
+        if model.frame.lies_elsewhere_than(self.models[0].frame):
+            sentence += "; moved by the map conversions of both"
+        elif bool(model.frame.to_map) != bool(self.models[0].frame.to_map):
+            sentence += f"; its origin taken as for {self.models[0].path}, since only one has a map conversion"
         return sentence
 
 

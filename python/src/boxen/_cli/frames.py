@@ -28,17 +28,26 @@ class Frame:
     unit: Fraction | None = None
     up: Literal["y", "z"] | None = None
     height_unit: Fraction | None = None  # of z, where a survey has another for that
+    to_map: tuple[float, ...] | None = None  # the rows of the matrix that takes it onto a map
 
     def matrix_to(self, other: "Frame") -> Reals:
         """Converts what both state. y up becomes z up by a quarter turn about x."""
+        if self.lies_elsewhere_than(other):  # only IFC does, which is read in meters with z up
+            own, wanted = (np.reshape(frame.to_map or (), (4, 4)) for frame in (self, other))
+            own[:3, 3] -= wanted[:3, 3]
+            own[:3] = np.linalg.solve(wanted[:3, :3], own[:3])
+            return own
         turn = np.eye(3, dtype=int)
         if self.up and other.up and self.up != other.up:
             turn = _Y_UP_TO_Z_UP if self.up == "y" else _Y_UP_TO_Z_UP.T
         matrix = np.eye(4)
         for row, column in np.argwhere(turn).tolist():
-            own, wanted = self._unit_of(column), other._unit_of(row)
-            matrix[row, :3] = turn[row] * float(own / wanted if own and wanted else 1)
+            unit, new_unit = self._unit_of(column), other._unit_of(row)
+            matrix[row, :3] = turn[row] * float(unit / new_unit if unit and new_unit else 1)
         return matrix
+
+    def lies_elsewhere_than(self, other: "Frame") -> bool:
+        return bool(self.to_map and other.to_map and self.to_map != other.to_map)
 
     def facts(self) -> dict[str, str | None]:
         heights = f" with heights in {unit_name(self.height_unit)}" if self.height_unit else ""

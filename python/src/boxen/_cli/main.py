@@ -10,12 +10,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr
 from importlib import import_module
 
-from .errors import CommandError, UsageError, tell
+from .errors import CheckFailed, CommandError, UsageError, tell
 from .options import parse_options
 
-_EXTRA_MODULES = ("PIL", "tqdm", "mapbox_earcut", "laszip", "DracoPy", "meshopt")
+_EXTRAS = dict.fromkeys(("PIL", "tqdm", "mapbox_earcut", "laszip", "DracoPy", "meshopt"), "cli") | {
+    "ifcopenshell": "ifc",
+    "cascadio": "step",
+}
 _ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
 _WRONG_USAGE = 2
+_CHECK_FAILED = 3
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
 
@@ -37,13 +41,16 @@ def _status_of(options: Namespace) -> int:
     except UsageError as error:
         tell(str(error))
         return _WRONG_USAGE
+    except CheckFailed as error:
+        tell(str(error))
+        return _CHECK_FAILED
     except (CommandError, ValueError) as error:
         tell(str(error).removeprefix("boxen: "))
     except ModuleNotFoundError as error:
-        if error.name not in _EXTRA_MODULES:
+        if error.name not in _EXTRAS:
             raise
         python = ", under Python 3.11 or later," if error.name == "meshopt" else ""
-        tell(f"the command needs {error.name}; install it{python} with: pip install 'boxen[cli]'")
+        tell(f"the command needs {error.name}; install it{python} with: pip install 'boxen[{_EXTRAS[error.name]}]'")
     except MemoryError:
         tell("not enough memory")
     except KeyboardInterrupt:

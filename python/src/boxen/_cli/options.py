@@ -15,7 +15,8 @@ _LONGEST_PICTURE_SIDE = 16384
 _FOR_ANY_ITEMS = ("bounds", "raycast", "find", "pairs", "render")
 _FOR_ONE_MESH = ("check", "distance", "voxelize")
 _FILES = """\
-FILE is a mesh, scene or point cloud (.obj, .stl, .ply, .off, .gltf, .glb, .3mf, .las, .laz, .xyz), or a table.
+FILE is a model (.obj, .stl, .ply, .off, .gltf, .glb, .3mf, .ifc, .step, .stp), a point cloud (.las, .laz, .xyz),
+or a table.
 A table is a CSV with min_x, min_y, min_z, max_x, max_y, max_z for boxes or x, y, z for points, and an optional name;
 or a .npy array of shape (n, 6) or (n, 2, 3) for boxes, or (n, 3) for points.
 Items are numbered from 0. Touching counts, and every yes or no is exact."""
@@ -36,7 +37,9 @@ _EXAMPLES = {
         boxen pairs boxes.csv
         boxen pairs scene.glb boxes.csv --parts --json""",
     "clash": """\
-        boxen clash engine.glb --picture clashes.png
+        boxen clash structure.ifc services.ifc --report clashes.html --bcf clashes.bcf
+        boxen clash building.ifc --a 'IfcPipe*' --b IfcBeam --b IfcWall --tolerance 0.01 --fail-on overlap
+        boxen clash gearbox.step --picture clashes.png
         boxen clash walls.obj pipes.glb --clearance 0.05 --csv""",
     "check": """\
         boxen check model.stl --picture faults.png
@@ -113,7 +116,11 @@ def _parser() -> ArgumentParser:
         ("raycast", "show where rays hit", _add_raycast_options),
         ("find", "list the items that meet a box, sphere, plane or other shape", _add_find_options),
         ("pairs", "list the items whose boxes touch or overlap, in one file or between two", _add_pairs_options),
-        ("clash", "list the parts that overlap, touch or come close, in one file or between two", _add_clash_options),
+        (
+            "clash",
+            "list the parts that overlap, touch or come close, in one file or between several",
+            _add_clash_options,
+        ),
         ("check", "list the faults of a mesh, and say which were mended to get its solid", _add_check_options),
         ("distance", "show how far points are from a mesh, negative inside", _add_distance_options),
         ("voxelize", "mark the cells of a grid that a mesh fills", _add_voxelize_options),
@@ -187,8 +194,30 @@ def _add_pairs_options(command: ArgumentParser) -> None:
 
 def _add_clash_options(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("other", nargs="?", type=Path, metavar="FILE", help="list only pairs with one part from each file")
+    add("others", nargs="*", type=Path, metavar="FILE", help="list only pairs of parts from different files")
+    add("--within", action="store_true", help="with several files, also list the pairs within each")
+    add("--shells", action="store_true", help="split a file that is one part, such as an STL, into its shells")
     add("--clearance", type=_not_negative, default=0.0, metavar="D", help="also list parts at most this far apart")
+    add(
+        "--tolerance",
+        type=_not_negative,
+        metavar="D",
+        help="an overlap no deeper, or a gap no wider, is a touch; 0 is exact "
+        "(default: a millionth of the model's diagonal, or the rounding in its files)",
+    )
+    for flag, key, summary in (
+        ("--a", "side_a", "one part of each pair has this name, class or GUID; * is any text; may be repeated"),
+        ("--b", "side_b", "the same for the other part"),
+        ("--skip", "skip", "leave such parts out"),
+    ):
+        add(flag, dest=key, action="append", default=[], metavar="PATTERN", help=summary)
+    add(
+        "--fail-on",
+        choices=("duplicate", "overlap", "touch", "close"),
+        help="exit with status 3 if a clash is of this kind or one before it, or an element cannot be meshed",
+    )
+    add("--report", type=Path, metavar="OUT.html", help="write a page with a table and a picture of each clash")
+    add("--bcf", type=Path, metavar="OUT.bcf", help="write a BCF 2.1 topic for each clash that is no touch")
     add("--picture", type=Path, metavar="OUT.png", help="draw the parts that clash in colour, and the rest in grey")
     _add_view_options(command)
 

@@ -47,11 +47,15 @@ class Progress:
         self._bar.n = self._steps_begun
         self._steps_begun += 1
 
+    def tell_share(self, share: float) -> None:
+        """Of the step that has begun."""
+        self._bar.n = self._steps_begun - 1 + share
+
     def slices(self, label: str, count: int, size: int) -> Iterator[slice]:
         """Begins a step that goes through `count` things, `size` at a time."""
         self.step(label)
         for start in range(0, count, size):
-            self._bar.n = self._steps_begun - 1 + start / count
+            self.tell_share(start / count)
             yield slice(start, min(start + size, count))
 
     def _tick(self) -> None:

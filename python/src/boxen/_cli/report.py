@@ -62,7 +62,7 @@ class Listing:
                 out.write((", " if number else "") + ", ".join(rows))
             out.write("]}\n")
         else:
-            _write_table(columns, out)
+            write_table(columns, out)
             print(printable(self.summary), file=out)
             if self.totals:
                 self.totals.write(style, out)
@@ -82,7 +82,7 @@ def write_rows(columns: Mapping[str, Column], template: str, out: TextIO) -> Non
         out.write("".join(rows))
 
 
-def _write_table(columns: Mapping[str, Column], out: TextIO) -> None:
+def write_table(columns: Mapping[str, Column], out: TextIO) -> None:
     if not _row_count(columns):
         return
     *padded, _ = columns.items()
@@ -119,7 +119,7 @@ def _cells(column: Column, rows: slice, spell: Callable[[Any], str]) -> list[lis
         return [column.texts(rows, spell)]
     block = column[rows]
     axes: list[list[Any]] = block.T.tolist() if block.ndim == 2 else [block.tolist()]
-    is_plain = not np.ma.isMaskedArray(block) and np.isfinite(block).all()
+    is_plain = not np.ma.isMaskedArray(block) and block.dtype != bool and np.isfinite(block).all()
     return axes if is_plain else [list(map(spell, axis)) for axis in axes]
 
 

@@ -10,8 +10,7 @@ from .common import model_of
 
 def run(options: Namespace) -> Facts:
     with Progress(1) as progress:
-        progress.step("reading")
-        model = model_of(options.file, options, UNSTATED)
+        model = model_of(options.file, options, progress, UNSTATED)
         box = model.bounds()
     center = box.center() if box.is_bounded() else (None, None, None)
     facts = {"min": box.min, "max": box.max, "size": box.size(), "center": center, model.kind: model.count()}

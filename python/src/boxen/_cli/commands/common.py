@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -22,8 +23,9 @@ def source_of(path: Path, options: Namespace) -> Source:
     return Source(path, options.assets, options.threads)
 
 
-def model_of(path: Path, options: Namespace, into: Frame) -> Model:
-    source = source_of(path, options)
+def model_of(path: Path, options: Namespace, progress: Progress, into: Frame) -> Model:
+    progress.step("reading")
+    source = replace(source_of(path, options), tell_share=progress.tell_share)
     return read_model(source, options.decimal, into, by_parts=options.parts, as_points=options.as_points)
 
 
@@ -34,8 +36,7 @@ def read_all(paths: Sequence[Path], options: Namespace, progress: Progress) -> l
 
 
 def read(path: Path, options: Namespace, progress: Progress, into: Frame = UNSTATED) -> Model:
-    progress.step("reading")
-    model = model_of(path, options, into)
+    model = model_of(path, options, progress, into)
     if isinstance(model, Triangles) and (count := sum(g.loose_count() for g in model.assembly.geometries)):
         warn(path, f"only its triangles count, not the {counted(count, 'vertex', 'vertices')} of its lines and points")
     return model

@@ -15,6 +15,9 @@ _MODULES = {
     ".gltf": "gltf.scene",
     ".glb": "gltf.scene",
     ".3mf": "three_mf",
+    ".ifc": "ifc",
+    ".step": "step",
+    ".stp": "step",
     ".las": "las.points",
     ".laz": "las.points",
 }
@@ -31,6 +34,10 @@ def read_assembly(source: Source) -> Assembly:
             raise FormatError("none of its vertices is finite" if faulty else "it holds no triangles or points")
     for warning in assembly.warnings:
         warn(source.path, warning)
+    if assembly.failures:
+        warn(source.path, f"{counted(len(assembly.failures), 'element')} could not be meshed")
+    for failure in assembly.failures:
+        warn(source.path, f"not meshed: {failure}")
     if faulty := faulty - assembly.withheld:
         warn(source.path, f"no query meets its {counted(faulty, 'vertex that is', 'vertices that are')} not finite")
     return assembly

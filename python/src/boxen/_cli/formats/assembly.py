@@ -1,5 +1,7 @@
 """What a file of meshes holds: each geometry once, and the parts that place it."""
 
+import hashlib
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -49,6 +51,17 @@ class Geometry:
         return len(self.vertices) - int(np.count_nonzero(np.bincount(self.faces.ravel())))
 
 
+class SharedGeometries:
+    """Gives one object for all that have the same numbers."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[int, bytes], Geometry] = {}
+
+    def of(self, geometry: Geometry) -> Geometry:
+        digest = hashlib.sha256(geometry.vertices.tobytes() + geometry.faces.tobytes()).digest()
+        return self._known.setdefault((len(geometry.vertices), digest), geometry)
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Part:
     """A whole object, under its author's name, which others may have too. The matrix is 4 x 4, finite and affine."""
@@ -56,6 +69,12 @@ class Part:
     name: str
     geometry: Geometry
     matrix: Reals = field(default_factory=lambda: IDENTITY)
+    classes: tuple[str, ...] = ()  # its own, and then those that it is a kind of
+    guid: str = ""
+
+    @property
+    def category(self) -> str:
+        return self.classes[0] if self.classes else ""
 
     def placed(self, points: Reals) -> Reals:
         """Where the matrix puts them, rounded as `transformed` rounds."""
@@ -86,6 +105,8 @@ class Assembly:
     triangle_owners: Indices | None = None
     frame: Frame = UNSTATED
     withheld: int = 0  # points that the file marks as deleted; they are NaN
+    rounding: float | None = None  # how far a face may be from where it was meant, if the reader knows
+    failures: Sequence[str] = ()  # the elements that could not be meshed
 
     @cached_property
     def geometries(self) -> list[Geometry]:
@@ -104,6 +125,10 @@ class Assembly:
         for box, part in zip(boxes, self.parts, strict=True):
             box[:] = bounds_of(part.geometry.vertices, None if part.matrix is IDENTITY else part.matrix)
         return boxes
+
+    def reach(self) -> float:
+        """The largest size of a finite coordinate."""
+        return float(np.abs(self.boxes[np.isfinite(self.boxes)]).max(initial=0))
 
     def names(self) -> list[str]:
         return [part.name for part in self.parts]
@@ -124,7 +149,8 @@ class Assembly:
         return np.argsort(self.triangle_owners, kind="stable")
 
     def moved(self, matrix: Reals) -> "Assembly":
-        return replace(self, parts=[Part(part.name, part.geometry, matrix @ part.matrix) for part in self.parts])
+        parts = [Part(p.name, p.geometry, matrix @ p.matrix, p.classes, p.guid) for p in self.parts]
+        return replace(self, parts=parts, rounding=self.rounding and self.rounding * math.hypot(*matrix[:3, 0]))
 
     def converted(self, frame: Frame) -> "Assembly":
         """In that unit and up axis, as far as both it and the file state them."""

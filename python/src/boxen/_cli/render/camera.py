@@ -28,14 +28,20 @@ def view_of(options: Namespace) -> View:
     return View(options.size, direction, np.eye(3)[axis])
 
 
+def axes_of(view: View) -> Reals:
+    """The unit vectors to the right and down."""
+    back = unit(view.toward_camera)
+    sideways = np.cross(view.up, back)
+    right = unit(sideways) if sideways.any() else np.cross(np.roll(view.up, -1), back)
+    return np.array([right, np.cross(right, back)])
+
+
 class Camera:
     """A place in the picture is in pixels, right and down from its top left corner."""
 
     def __init__(self, outline: Reals, view: View) -> None:
         self._back = unit(view.toward_camera)
-        sideways = np.cross(view.up, self._back)
-        right = unit(sideways) if sideways.any() else np.cross(np.roll(view.up, -1), self._back)
-        self._axes = np.array([right, np.cross(right, self._back)])
+        self._axes = axes_of(view)
         self.eye = self._back * DISTANCE
         self.light = unit(0.6 * self._back - (0.45, 0.7) @ self._axes)
 

@@ -25,7 +25,10 @@ _KNOWN_EXTENSIONS = re.compile(
 
 
 def read(stream: BinaryIO, source: Source) -> Assembly:
-    document = Document(stream.read(), source)
+    return assembly_of(Document(stream.read(), source), names_by_mesh=False)
+
+
+def assembly_of(document: Document, *, names_by_mesh: bool) -> Assembly:
     for extension in document.root.list_of("extensionsRequired", str):
         if not _KNOWN_EXTENSIONS.fullmatch(extension):
             raise FormatError(f"the extension {extension} is not supported; export it without")
@@ -41,7 +44,7 @@ def read(stream: BinaryIO, source: Source) -> Assembly:
             if (key := (number, weights, skin)) not in geometries:
                 geometries[key] = geometry_of(document, mesh, weights, None if skin is None else nodes.joints(skin))
             if len((geometry := geometries[key]).vertices):
-                name = _name(node) or _name(mesh) or node.label
+                name = (_name(mesh) if names_by_mesh else "") or _name(node) or _name(mesh) or node.label
                 # The joints place a skin, and its node does not.
                 matrices = _instances(document, node, matrix if skin is None else IDENTITY, MOST_PARTS - len(parts))
                 parts += [Part(name, geometry, instance) for instance in matrices]

@@ -1,0 +1,1 @@
+"""What `boxen clash` finds, and the forms in which it hands that on."""
