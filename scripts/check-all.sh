@@ -247,6 +247,7 @@ check_quick() {
     tests+=':NearestTest/0.Hard*:InsideTest/0.Hard*:InsideTest/0.Few*:MeshShapesTest/0.Finds*:MeshSweepTest/0.Stops*'
     tests+=':SceneTest/0.Awkward*:MeshPairsTest/0.Hard*:ClashTest/0.Tells*:ClashTest/0.Gives*'
     tests+=':SolidTest/0.Hard*:SolidTest/0.Boxes*:SolidTest/0.Holes*:LeavingTest/0.NoRay*:SceneSolidsTest/0.*'
+    tests+=':ClashDepthTest/0.Hard*:ClashDepthTest/0.ADuplicate*'
     run_sharded "$tests" build/quick/library_test
 }
 

@@ -13,7 +13,7 @@ namespace {
 constexpr Index serial_size = 4096;
 
 /// A run of items: a group if it fits one node, else divided by splits[split].
-struct Part {
+struct Portion {
     Index begin;
     Index end;
     Index split;
@@ -42,7 +42,7 @@ public:
         : items_(items), splits_(splits), shaping_(shaping), executor_(executor), nodes_(nodes) {}
 
     bool build(Goal goal) {
-        Part all{0, static_cast<Index>(items_.size()), 0};
+        Portion all{0, static_cast<Index>(items_.size()), 0};
         if (goal.levels < static_cast<unsigned>(std::bit_width(all.size()))) return false;
         Index next_split = 0;
         if (plan(all, std::min(goal.levels, built_levels(all.size())), next_split).area[1] > goal.area) return false;
@@ -52,11 +52,11 @@ public:
     }
 
 private:
-    [[nodiscard]] Index node_count(Part part) const noexcept {
+    [[nodiscard]] Index node_count(Portion part) const noexcept {
         return part.is_group() ? 1 : splits_[part.split].node_count;
     }
 
-    [[nodiscard]] Plan<T> plan_group(Part part) const noexcept {
+    [[nodiscard]] Plan<T> plan_group(Portion part) const noexcept {
         Plan<T> result;
         result.bounds = items_[part.begin];
         for (Index i = 1; i < node_width; ++i) result.bounds.merge(items_[std::min(part.begin + i, part.end - 1)]);
@@ -70,13 +70,13 @@ private:
 
     // n items have fewer than n splits, so the splits of a part fit the slots with its own numbers. Each job takes
     // them in a row from its start, and the last slot of a first half is free for the split above it.
-    Plan<T> plan(Part& part, unsigned depth_left, Index& next_split) {
+    Plan<T> plan(Portion& part, unsigned depth_left, Index& next_split) {
         if (part.is_group()) return plan_group(part);
         const auto items = items_.subspan(part.begin, part.size());
         const bool must_halve = depth_left <= static_cast<unsigned>(std::bit_width(part.size()));
         const auto middle = static_cast<Index>(
             part.begin + (must_halve ? split_in_half(items, shaping_.units) : split_by_area(items, shaping_)));
-        Part halves[2] = {{part.begin, middle, 0}, {middle, part.end, 0}};
+        Portion halves[2] = {{part.begin, middle, 0}, {middle, part.end, 0}};
         if (part.size() < serial_size) {
             part.split = next_split++;
             const Plan<T> first = plan(halves[0], depth_left - 1, next_split);
@@ -94,7 +94,7 @@ private:
         return join(plans[0], plans[1], halves, splits_[part.split]);
     }
 
-    Plan<T> join(const Plan<T>& first, const Plan<T>& second, const Part* halves, Split& split) const noexcept {
+    Plan<T> join(const Plan<T>& first, const Plan<T>& second, const Portion* halves, Split& split) const noexcept {
         Plan<T> result;
         result.bounds = first.bounds;
         result.bounds.merge(second.bounds);
@@ -133,11 +133,11 @@ private:
         Node<T>& node;
         unsigned item_count = 0;
         unsigned branch_count = 0;
-        Part branches[node_width];
+        Portion branches[node_width];
     };
 
     /// Spreads the part over at most `lanes` lanes.
-    void spread(Part part, unsigned lanes, Draft& draft) const noexcept {
+    void spread(Portion part, unsigned lanes, Draft& draft) const noexcept {
         if (part.is_group()) {
             for (Index i = part.begin; i < part.end; ++i) {
                 const Item<T>& item = items_[i];
@@ -152,7 +152,7 @@ private:
         place({split.middle, part.end, split.halves[1]}, lanes - split.first_lanes[lanes], draft);
     }
 
-    void place(Part part, unsigned lanes, Draft& draft) const noexcept {
+    void place(Portion part, unsigned lanes, Draft& draft) const noexcept {
         if (part.is_group() ? part.size() <= lanes : (splits_[part.split].spreads >> lanes & 1) != 0) {
             spread(part, lanes, draft);
         } else {
@@ -161,7 +161,7 @@ private:
     }
 
     /// Writes the part's subtree to the nodes from `index` on, and gives its bounds.
-    Box<T> write(Part part, Index index) {
+    Box<T> write(Portion part, Index index) {
         Node<T>& node = nodes_[index];
         node.clear();
         Draft draft{node, 0, 0, {}};

@@ -1,7 +1,9 @@
 // How far a surface reaches is found by branch and bound. Depth changes no faster than position, so one sample bounds a
 // whole branch. A triangle is cut where the other surface crosses it, and its inner pieces are covered. Places where
 // that found the surface inside are the seeds for the largest ball: one is raised on each, and the largest few are
-// moved to where they can grow. All that only steers. What is reported rests on a single sample.
+// moved to where they can grow. A ball in a bar cannot see the wider place where two bars join, so the common box is
+// then searched as the surfaces were, for a bounded time. All that only steers. What is reported rests on a single
+// sample.
 
 #include "scene/clashes/depth.hpp"
 
@@ -38,6 +40,7 @@ public:
             grow_ball(common_.center());
         for (side_ = 0; side_ < 2; ++side_) search_surface();
         if (thickest_ > limit()) search_balls();
+        if (depth_ > gauge_.tolerance && 4 * widest_ > depth_) search_cells();
         return {narrow<T>(minimum(depth_ / gauge_.hairline.scale, widen(largest<T>))),
                 {gauge_.in_world<T>(points_[0]), gauge_.in_world<T>(points_[1])}};
     }
@@ -45,6 +48,7 @@ public:
 private:
     static constexpr std::size_t most_seeds = 64;
     static constexpr std::size_t most_balls = 4;
+    static constexpr int most_cells = 512;
 
     /// Of a tree: a branch or a triangle.
     struct Lane {
@@ -265,7 +269,37 @@ private:
         };
         const Slope start = slope_at(center);
         const Slope top = depth_ < thickest_ * (1 - 0x1p-12) ? ascend(start, length(common_.size()), slope_at) : start;
+        widest_ = maximum(widest_, top.value);
         return {top.point, top.value};
+    }
+
+    void search_cells() {
+        struct Cell {
+            double promise;
+            int number;
+            Boxd box;
+
+            bool operator<(const Cell& other) const noexcept {
+                return std::pair(promise, number) < std::pair(other.promise, other.number);
+            }
+        };
+        std::priority_queue<Cell> cells;
+        cells.push({0, 0, common_});
+        for (int count = 0; count < most_cells && !cells.empty() && thickest_ > limit();) {
+            Boxd halves[2] = {cells.top().box, cells.top().box};
+            cells.pop();
+            const Vec3d size = halves[0].size();
+            const int axis = size.z > maximum(size.x, size.y) ? 2 : int{size.y > size.x};
+            halves[0].max[axis] = halves[1].min[axis] = halves[0].center()[axis];
+            for (const Boxd& box : halves) {
+                const double radius = length(box.size()) / 2;
+                double depth = probes_[0].sound(box.center()).depth;
+                if (2 * (depth + radius) > limit()) depth = minimum(depth, probes_[1].sound(box.center()).depth);
+                if (depth > 1.01 * widest_) grow_ball(box.center());
+                ++count;
+                if (2 * (depth + radius) > limit()) cells.push({depth + radius / 2, count, box});
+            }
+        }
     }
 
     Probe<T> probes_[2];
@@ -275,6 +309,7 @@ private:
     double farthest_[2];
     Boxd common_;  // of both bounds
     double depth_ = 0;
+    double widest_ = 0;  // the radius of a ball so far
     Vec3d points_[2];
     std::vector<Seed> seeds_;
     // Of the surface that is being searched.

@@ -228,7 +228,8 @@ private:
         }
         if (!meeting_) return std::nullopt;
         const Clash<T> touch = contact(ClashKind::touch);
-        return solids_[0]->solid.has_sheet || solids_[1]->solid.has_sheet ? deep_or(touch) : touch;
+        const auto is_bare = [](const Part<T>* part) { return part->solid.has_sheet || part->solid.seeds.empty(); };
+        return is_bare(solids_[0]) || is_bare(solids_[1]) ? deep_or(touch) : touch;
     }
 
     const Part<T>* solids_[2];

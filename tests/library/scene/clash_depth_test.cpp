@@ -142,7 +142,7 @@ struct Cells {
 TYPED_TEST(ClashDepthTest, MatchesASearchOfTheLattice) {
     using T = TypeParam;
     Generator<T> generator(4, Family::lattice), poses(5, Family::random);
-    for (int round = 0; round < 30; ++round) {
+    for (int round = 0; round < 40; ++round) {
         const Cells<T> a(generator), b(generator);
         const auto depth_at = [&](const Vec3<T>& point) {
             if (!a.holds(point) || !b.holds(point)) return T{0};
@@ -166,6 +166,27 @@ TYPED_TEST(ClashDepthTest, MatchesASearchOfTheLattice) {
         const T shown = std::max({b.depth_of(p), a.depth_of(q), 2 * std::min(a.depth_of(middle), b.depth_of(middle))});
         EXPECT_LE(clash->depth, shown + 0.001) << round;
     }
+}
+
+TYPED_TEST(ClashDepthTest, HardTetrahedraClashWhereTheyCollide) {
+    using T = TypeParam;
+    for_every_family<T>([](Generator<T>& generator) {
+        for (const Box<T>& box : generator.boxes(12)) {
+            Scene<T> scene;
+            for (int i = 0; i < 2; ++i) {
+                const auto [a, b, c] = generator.triangle(box);
+                const Vec3<T> d = generator.point(box);
+                scene.insert(mesh_of<T>({{a, b, c}, {b, a, d}, {c, b, d}, {a, c, d}}));
+            }
+            const std::vector<Clash<T>> exact = scene.clashes({.tolerance = 0}), usual = scene.clashes();
+            ASSERT_EQ(exact.size(), scene.collides(0, 1) ? 1U : 0U);
+            ASSERT_GE(usual.size(), exact.size());
+            for (const Clash<T>& clash : usual) {
+                EXPECT_TRUE(clash.depth >= 0 && is_valid(clash.point_a) && is_valid(clash.point_b));
+                EXPECT_TRUE(clash.kind == ClashKind::touch || exact.at(0).kind == ClashKind::overlap);
+            }
+        }
+    });
 }
 
 TYPED_TEST(ClashDepthTest, SheetsThatCrossOverlap) {

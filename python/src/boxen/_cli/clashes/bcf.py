@@ -4,6 +4,7 @@ import uuid
 from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime, timezone
+from pathlib import Path
 from typing import BinaryIO
 from xml.etree.ElementTree import Element, SubElement, tostring
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
@@ -37,7 +38,7 @@ def write_bcf(found: Findings, snapshots: Mapping[int, Snapshot], to_bcf: Reals,
             markup = Element("Markup")
             header = SubElement(markup, "Header")
             for file in dict.fromkeys(found.texts["file"][part] for part in parts):
-                _add(SubElement(header, "File", isExternal="true"), "Filename", file)
+                _add(SubElement(header, "File", isExternal="true"), "Filename", Path(file).name)
             markup.append(_topic(found, row, topic, number, now))
             viewpoints = SubElement(markup, "Viewpoints", Guid=str(view))
             _add(viewpoints, "Viewpoint", "viewpoint.bcfv")

@@ -19,7 +19,7 @@ _DOUBLE_STEPS = 2**-44  # enough of them for the library to measure a depth
 def default_tolerance(files: Sequence[Assembly]) -> float:
     """To two digits."""
     halves = bounds_of(np.concatenate([file.boxes for file in files]) / 2)
-    least = max(2 * _SHARE * math.hypot(*halves.size()), *(_DOUBLE_STEPS * file.reach() for file in files))
+    least = max(math.hypot(*halves.size() * (2 * _SHARE)), *(_DOUBLE_STEPS * file.reach() for file in files))
     return float(f"{max(least, *map(_rounding_of, files)):.2g}")
 
 

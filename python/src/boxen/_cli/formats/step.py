@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
-import cascadio
+import cascadio  # noqa: F401 (so that a missing extra is named)
 
 from ..errors import FormatError, quoted
 from ..files import Source
@@ -23,7 +23,7 @@ _DEFLECTION = 2e-5  # of a facet from its curved face, in meters
 _FLOAT_STEPS = 2**-22  # a few of them, in which it writes vertices and matrices
 # OpenCASCADE prints to standard output and heeds no interrupt, so it gets a process of its own.
 _CONVERT = f"""
-import sys, pathlib, {cascadio.__name__} as cascadio
+import cascadio, pathlib, sys
 glb = cascadio.load(sys.stdin.buffer.read(), tol_linear={_DEFLECTION * 1000}, use_parallel=sys.argv[2] != "1")
 pathlib.Path(sys.argv[1]).write_bytes(glb)
 """
@@ -35,7 +35,9 @@ def read(stream: BinaryIO, source: Source) -> Assembly:
         path = Path(folder, "meshed.glb")
         command = [sys.executable, "-c", _CONVERT, str(path), str(source.threads)]
         done = subprocess.run(command, input=stream.read(), capture_output=True, cwd=folder, check=False)
-        glb = path.read_bytes() if done.returncode == 0 else b""
+        if done.returncode:
+            raise FormatError(f"OpenCASCADE failed on it, with status {done.returncode}")
+        glb = path.read_bytes()
     log = re.sub(r"\x1b\[[0-9;]*m", "", done.stdout.decode(errors="replace"))
     errors = re.findall(r"\*\*\*\* ERR StepFile : (.*?)\s*\*\*\*\*", log)
     if not glb:
