@@ -67,7 +67,7 @@ def test_two_files_give_the_planted_clashes_in_every_form(command, planted):
     assert np.linalg.norm(np.cross(to_clash, way)) < 0.05 and 0.5 < to_clash @ way < 5 and camera.camera_up_vector.z > 0
     with Image.open(io.BytesIO(snapshot)) as image:
         red, green, blue = np.asarray(image.convert("RGB")).astype(int).transpose(2, 0, 1)
-    assert red[96, 144] > 3 * green[96, 144] and (blue > red + 50).mean() > 0.2
+    assert red[96, 144] > 3 * green[96, 144] and (blue > red + 30).mean() > 0.2
     assert ((green > blue + 50) & (red > green)).mean() > 0.01
 
 

@@ -76,7 +76,7 @@ private:
         };
         const auto front = test_.rough_winding(facet.in_world(inner_point(piece), 1), is_enough, meter_);
         if (!front) return false;
-        deepest_ = std::max(deepest_, static_cast<std::int64_t>(front->value + 0.5));
+        deepest_ = std::max(deepest_, static_cast<std::int64_t>(std::round(front->value)));
         const double depth = depth_of(*front);
         if (test_.changes_only_at_faces() || front->value < 0.125 || depth > 0.375 || area_of(piece) < large_area_)
             return depth < 0;
