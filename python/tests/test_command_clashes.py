@@ -206,3 +206,10 @@ def test_the_rounding_of_a_file_makes_no_overlap(command, spelled, far, least, m
     assert (summary["overlap"], summary["touch"]) == (1, 10)
     assert least < summary["tolerance"] < most
     assert command.json("clash t.obj --tolerance 0")["summary"]["touch"] < 10
+
+
+def test_a_stray_part_at_the_origin_hides_no_overlap(command):
+    boxes = np.array([[[0, 0, 0], [4, 1, 3]], [[3.98, 0, 0], [8, 1, 3]], [[0, 0, 0], [1, 1, 1]]])
+    boxes[:2, :, 1] += 5_000_000
+    write_obj("t.obj", boxes, "abc")
+    assert [row["depth"] for row in command.json("clash t.obj")["clashes"]] == [pytest.approx(0.02, rel=1e-3)]

@@ -10,6 +10,7 @@ from ..._arguments import Reals
 from ..formats.assembly import Assembly
 
 _SHARE = 1e-6  # of the diagonal
+_MOST_PARTS_ACROSS = 1000  # else a stray part at the origin of a survey would make it meters
 _DIGITS = range(5, 13)
 _SAMPLES = 100_000
 _LEAST_VARIETY = 5  # of last digits, before they are taken for rounded ones
@@ -18,8 +19,11 @@ _DOUBLE_STEPS = 2**-44  # enough of them for the library to measure a depth
 
 def default_tolerance(files: Sequence[Assembly]) -> float:
     """To two digits."""
-    halves = bounds_of(np.concatenate([file.boxes for file in files]) / 2)
-    least = max(math.hypot(*halves.size() * (2 * _SHARE)), *(_DOUBLE_STEPS * file.reach() for file in files))
+    boxes = np.concatenate([file.boxes for file in files]) * _SHARE
+    sizes = np.hypot.reduce(boxes[:, 1] - boxes[:, 0], axis=1)
+    typical = np.median(sizes) if len(sizes := sizes[np.isfinite(sizes)]) else 0.0
+    share = min(math.hypot(*bounds_of(boxes).size()), _MOST_PARTS_ACROSS * typical)
+    least = max(share, *(_DOUBLE_STEPS * file.reach() for file in files))
     return float(f"{max(least, *map(_rounding_of, files)):.2g}")
 
 
