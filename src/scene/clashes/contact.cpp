@@ -46,8 +46,7 @@ Vec3d nearest_foot(std::span<const Triangled> triangles, const Vec3d& point) noe
 template <Real T>
 std::optional<std::array<Vec3<T>, 2>> plain_contact(const Part<T>& a, const Part<T>& b, const Gauge& gauge,
                                                     Meter& meter) {
-    const Boxd of_a{gauge.scaled(a.bounds.min), gauge.scaled(a.bounds.max)};
-    const Boxd of_b{gauge.scaled(b.bounds.min), gauge.scaled(b.bounds.max)};
+    const Boxd of_a = gauge.scaled(a.bounds), of_b = gauge.scaled(b.bounds);
     const Boxd common = intersection(of_a.expanded(gauge.tolerance), of_b.expanded(gauge.tolerance));
     if (common.is_empty()) return std::nullopt;
     const Box<T> box{gauge.in_world<T>(common.min), gauge.in_world<T>(common.max)};

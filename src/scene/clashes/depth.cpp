@@ -30,9 +30,8 @@ public:
           meter_(meter),
           thickest_(room.thickness * gauge.hairline.scale),
           farthest_{room.reaches[0] * gauge.hairline.scale, room.reaches[1] * gauge.hairline.scale} {
-        const Vec3d low = gauge.scaled(a.bounds.min), high = gauge.scaled(a.bounds.max);
-        const Boxd around_b{gauge.scaled(b.bounds.min), gauge.scaled(b.bounds.max)};
-        common_ = {clamp(low, around_b), clamp(high, around_b)};
+        const Boxd of_a = gauge.scaled(a.bounds), of_b = gauge.scaled(b.bounds);
+        common_ = {clamp(of_a.min, of_b), clamp(of_a.max, of_b)};
     }
 
     Intrusion<T> run() {
@@ -126,7 +125,7 @@ private:
             const Place place = bvh.place(node, lane);
             const Box<T> placed =
                 node.is_branch(lane) ? surface_.in_world(node.boxes.get(lane)) : hull(surface_.triangle_at(place));
-            const Boxd box{gauge_.scaled(placed.min), gauge_.scaled(placed.max)};
+            const Boxd box = gauge_.scaled(placed);
             if (!boxen::intersects(box, around)) continue;
             const double size = length(box.size());
             if (!node.is_branch(lane) || size > 4 * maximum(farthest_[side_], thickest_)) {

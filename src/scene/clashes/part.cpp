@@ -34,9 +34,8 @@ const MeshData<T>& Part<T>::boundary(Meter& meter) const {
 template <Real T>
 double placing_reach(const Instance<T>& instance) noexcept {
     const PlacedMesh<T> mesh = instance.placed();
-    double offset = 0;
-    for (int axis = 0; axis < 3; ++axis) offset = maximum(offset, absolute(widen(mesh.placement->matrix(axis, 3))));
-    return minimum(mesh.placement->turned_size(mesh.own.bvh.bounds()) + offset, widen(largest<T>));
+    const double reach = mesh.placement->turned_size(mesh.own.bvh.bounds()) + mesh.placement->offset_size();
+    return minimum(reach, widen(largest<T>));
 }
 
 template <Real T>

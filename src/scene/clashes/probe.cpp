@@ -29,8 +29,8 @@ Sounding Probe<T>::nearest(const Vec3d& point) const {
 
 template <Real T>
 bool are_duplicates(const Part<T>& a, const Part<T>& b, const Gauge& gauge, Meter& meter) {
-    for (const Vec3d& way : {gauge.scaled(a.bounds.min) - gauge.scaled(b.bounds.min),
-                             gauge.scaled(a.bounds.max) - gauge.scaled(b.bounds.max)}) {
+    const Boxd of_a = gauge.scaled(a.bounds), of_b = gauge.scaled(b.bounds);
+    for (const Vec3d& way : {of_a.min - of_b.min, of_a.max - of_b.max}) {
         if (maximum(maximum(absolute(way.x), absolute(way.y)), absolute(way.z)) > gauge.tolerance) return false;
     }
     if (&a.instance.walked() == &b.instance.walked() && a.instance.matrix() == b.instance.matrix()) return true;

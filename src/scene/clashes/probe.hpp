@@ -23,6 +23,10 @@ struct Gauge {
         return {scaled(t.a), scaled(t.b), scaled(t.c)};
     }
     template <Real T>
+    [[nodiscard]] Boxd scaled(const Box<T>& box) const noexcept {
+        return {scaled(box.min), scaled(box.max)};
+    }
+    template <Real T>
     [[nodiscard]] Vec3<T> in_world(const Vec3d& point) const noexcept {
         const Vec3d end{largest<T>, largest<T>, largest<T>};
         return narrow<T>(clamp(point / hairline.scale, Boxd{-end, end}));

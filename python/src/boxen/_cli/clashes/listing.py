@@ -1,7 +1,7 @@
 """Prints the findings: every row for programs, and what needs action for people."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TextIO
 
 import numpy as np
@@ -26,8 +26,8 @@ class ClashListing:
         if style == "text":
             self._write_groups(out)
         columns = self._columns(np.arange(0 if style == "text" else len(found.clashes)))
-        listing = Listing("clashes", found.headline(), columns, Facts(found.totals()))
-        Framed(replace(listing, context={"not_meshed": found.failures()}), found.models).write(style, out)
+        listing = Listing("clashes", found.headline(), columns, Facts(found.totals()), {"not_meshed": found.failures()})
+        Framed(listing, found.models).write(style, out)
 
     def _write_groups(self, out: TextIO) -> None:
         """By grade, and then by the classes of the parts, with the gravest group first."""
@@ -41,8 +41,8 @@ class ClashListing:
             print(printable(counted(len(members), *_HEADINGS[GRADES[grade]]) + classes), file=out)
             columns, measure = self._columns(np.array(members)), "distance" if GRADES[grade] == "close" else "depth"
             shown = {
-                measure: rounded(getattr(found.clashes, measure)[members], 0.0),
-                "point": rounded(found.clashes.point_a[members], found.tolerance or 1e-17),
+                measure: short_lengths(getattr(found.clashes, measure)[members]),
+                "point": short_points(found.clashes.point_a[members], found.tolerance),
                 **{key: columns[key] for side in "ab" for key in (f"{k}_{side}" for k in ("index", "name", "guid"))},
                 **{f"file_{side}": columns[f"file_{side}"] for side in "ab"},
             }
@@ -67,7 +67,14 @@ class ClashListing:
         return columns
 
 
-def rounded(numbers: Reals, step: float) -> Reals:
-    """To the decimal place of the step, or with none to four digits."""
-    spelling = f".{max(0, -math.floor(math.log10(step)))}f" if step else ".4g"
+def short_lengths(lengths: Reals) -> Reals:
+    return _as_spelled(lengths, ".4g")
+
+
+def short_points(points: Reals, tolerance: float) -> Reals:
+    """To the decimal place of the tolerance."""
+    return _as_spelled(points, f".{max(0, -math.floor(math.log10(tolerance or 1e-17)))}f")
+
+
+def _as_spelled(numbers: Reals, spelling: str) -> Reals:
     return np.reshape([float(format(x, spelling)) for x in numbers.ravel().tolist()], numbers.shape)

@@ -9,15 +9,15 @@ from typing import BinaryIO
 import numpy as np
 
 from .findings import GRADES, Findings
-from .listing import rounded
+from .listing import short_lengths, short_points
 from .snapshots import Snapshot
 
 
 def write_page(found: Findings, snapshots: Mapping[int, Snapshot], stream: BinaryIO) -> None:
     clashes = found.clashes
     used, sides = np.unique([clashes.a, clashes.b], return_inverse=True)
-    columns = (*sides.reshape(2, -1), found.grades, rounded(clashes.depth, 0), rounded(clashes.distance, 0))
-    places = rounded(found.places, found.tolerance or 1e-17)
+    columns = (*sides.reshape(2, -1), found.grades, short_lengths(clashes.depth), short_lengths(clashes.distance))
+    places = short_points(found.places, found.tolerance)
     data = {
         "headline": found.headline(),
         "files": [str(model.path) for model in found.models],

@@ -2,7 +2,6 @@
 
 import io
 import math
-import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
@@ -13,6 +12,7 @@ from ... import Scene
 from ..._arguments import Reals
 from ..progress import Progress
 from ..render.camera import View, axes_of, unit
+from ..workers import worker_count
 from .findings import Findings
 
 WIDTH, HEIGHT = 288, 192
@@ -40,7 +40,7 @@ class Snapshot:
 def snapshots_of(found: Findings, view: View, threads: int, progress: Progress) -> dict[int, Snapshot]:
     """For the rows that need action."""
     rows, camera, snapshots = found.for_action().tolist(), _Camera(found, view), dict[int, Snapshot]()
-    with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
+    with ThreadPoolExecutor(worker_count(threads)) as pool:
         for some in progress.slices("drawing", len(rows), _AT_ONCE):
             snapshots.update(zip(rows[some], pool.map(camera.snapshot, rows[some]), strict=True))
     return snapshots

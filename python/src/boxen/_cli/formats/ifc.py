@@ -1,6 +1,5 @@
 """IFC, meshed by IfcOpenShell. A part is an element. Spaces and openings are none."""
 
-import os
 import re
 import shutil
 from collections.abc import Iterator
@@ -18,6 +17,7 @@ from ifcopenshell.util import geolocation, unit
 from ..errors import FormatError, counted, quoted
 from ..files import Source
 from ..frames import Frame
+from ..workers import worker_count
 from .assembly import Assembly, Geometry, Part, SharedGeometries
 from .exchange import whole_tail
 
@@ -86,7 +86,7 @@ def _shapes(model: Any, elements: list[Any], source: Source) -> Iterator[Any]:
     settings.set("mesher-linear-deflection", _DEFLECTION)
     settings.set("no-normals", True)
     if elements:
-        yield from ifcopenshell.geom.iterator(settings, model, source.threads or os.cpu_count() or 1, include=elements)
+        yield from ifcopenshell.geom.iterator(settings, model, worker_count(source.threads), include=elements)
 
 
 def _lineage(model: Any, name: str) -> tuple[str, ...]:

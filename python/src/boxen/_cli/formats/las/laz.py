@@ -1,7 +1,6 @@
 """Packs and unpacks the points of LAZ, through LASzip."""
 
 import io
-import os
 import struct
 import sys
 from collections.abc import Iterable, Iterator
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 
 from ...errors import FormatError
 from ...files import Source
+from ...workers import worker_count
 from . import laz_worker
 from .header import Block, Header
 
@@ -38,7 +38,7 @@ def unpacked(header: Header, source: Source, *, whole: bool) -> Iterator[NDArray
         raise FormatError("LAZ is read only from an ordinary file; save it as one")
     length, starts_at_chunks = _block_length(header)
     starts = range(0, header.count, length)
-    count = min(source.threads or os.cpu_count() or 1, _MOST_WORKERS, len(starts)) if starts_at_chunks else 1
+    count = min(worker_count(source.threads), _MOST_WORKERS, len(starts)) if starts_at_chunks else 1
     layers = laszip.DECOMPRESS_SELECTIVE_ALL if whole else _PLACES_AND_FLAGS
     with ExitStack() as cleanup:
         pipes = []
