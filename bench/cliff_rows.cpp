@@ -2,9 +2,7 @@
 #include <boxen/boxen.hpp>
 
 #include <cmath>
-#include <numbers>
 
-#include "peers/embree.hpp"
 #include "rows.hpp"
 
 namespace boxen::bench {
@@ -118,47 +116,6 @@ void add_shrink_row(std::size_t count) {
                   }}});
 }
 
-/// A tube of 4,000 triangles, each as long as the tube, which is ten times its radius.
-peers::Mesh tube(const Vec3f& axis) {
-    constexpr Index sides = 2000;
-    const Vec3f u = normalized(cross(axis, Vec3f{1, 0, 0}));
-    const Vec3f v = cross(axis, u);
-    peers::Mesh mesh;
-    for (Index i = 0; i < sides; ++i) {
-        const float turn = 2 * std::numbers::pi_v<float> * static_cast<float>(i) / sides;
-        const Vec3f rim = u * std::cos(turn) + v * std::sin(turn);
-        mesh.vertices.insert(mesh.vertices.end(), {plain(rim - axis * 5), plain(rim + axis * 5)});
-        const Index next = (i + 1) % sides;
-        mesh.faces.insert(mesh.faces.end(), {{2 * i, 2 * next, 2 * i + 1}, {2 * next, 2 * next + 1, 2 * i + 1}});
-    }
-    return mesh;
-}
-
-// No box that is aligned with the axes fits a long triangle that is not.
-void add_tube_row() {
-    const Vec3f tilted = normalized(Vec3f{1, 1, 1});
-    const auto rays = [] { return random_rays({{-1, -1, -1}, {1, 1, 1}}, 1024); };
-    const auto own = [=](Vec3f axis) {
-        return [=] {
-            const peers::Mesh mesh = tube(axis);
-            return first_hit_each(Meshf(mesh.vertices, mesh.faces), rays());
-        };
-    };
-    const auto embree = [=](peers::Traversal traversal) {
-        return [=] {
-            const peers::SharedScene scene = peers::embree_scene(tube(tilted), traversal);
-            return peer_answers(
-                rays(), [&](const auto& all) { return peers::embree_cast_each(scene, all, peers::Cast::first_hit); });
-        };
-    };
-    add_row("cliff/tilted tube/first_hit", "ray",
-            {{"boxen, tilted", own(tilted)},
-             {"boxen, upright", own({0, 0, 1}), at_most_times_the_cost(3)},
-             {"Embree default", embree(peers::Traversal::standard), times_as_fast(1)},
-             {"Embree high quality", embree(peers::Traversal::high_quality), times_as_fast(1)}},
-            {.same_answers = false});
-}
-
 template <class T>
 void add_rows_in(std::size_t count) {
     add_cluster_row<T>(count);
@@ -175,7 +132,6 @@ void add_cliff_rows() {
         add_rows_in<float>(count);
         add_rows_in<double>(count);
     }
-    add_tube_row();
 }
 
 }  // namespace boxen::bench

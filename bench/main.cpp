@@ -11,6 +11,7 @@ int main(int argc, char** argv) try {
     add_tree_rows();
     add_frame_rows();
     add_cliff_rows();
+    add_long_triangle_rows();
     add_mesh_rows();
     add_ray_rows();
     add_point_rows();

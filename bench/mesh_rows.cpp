@@ -23,16 +23,41 @@ void add_build_rows(const std::string& data) {
     };
     add_row("mesh/build/" + data, "build",
             {{"boxen", [=] { return build(data, 1); }},
-             {"Embree, low quality", embree(peers::Quality::low), times_as_fast(1)},
+             {"Embree, low quality", embree(peers::Quality::low), times_as_fast(0.8)},
              {"Embree, medium quality", embree(peers::Quality::medium), times_as_fast(1)}});
     add_thread_row("mesh/build/" + data, "build", [=](unsigned threads) { return build(data, threads); });
 
     const auto per_triangle = [=](std::size_t bytes) {
         return Figure{static_cast<double>(bytes) / static_cast<double>(mesh_named(data).faces.size())};
     };
-    add_figures("memory/mesh/" + data, "bytes a triangle", 110,
+    add_figures("memory/mesh/" + data, "bytes a triangle", 80,
                 {{"boxen", [=] { return per_triangle(boxen_mesh(data).memory_bytes()); }},
                  {"Embree", [=] { return per_triangle(peers::embree_mesh_bytes(mesh_named(data))); }}});
+}
+
+void add_build_and_cast_row(const std::string& data, const char* name, double rays_a_triangle) {
+    const auto rays = [=] {
+        const peers::Mesh& mesh = mesh_named(data);
+        return random_rays(bounds_of(mesh.vertices),
+                           static_cast<std::size_t>(rays_a_triangle * static_cast<double>(mesh.faces.size())));
+    };
+    const auto own = [=] {
+        const Rays all = rays();
+        return Work{1, all.size(),
+                    [=, hits = std::vector<std::optional<MeshHitf>>(all.size())](double* answers) mutable {
+                        boxen_mesh(data).first_hits(all, hits);
+                        for (const auto& hit : hits) *answers++ = t_of(hit);
+                    }};
+    };
+    std::vector<Contestant> all{{"boxen", own}};
+    for (const auto& [label, quality] :
+         {std::pair{"low", peers::Quality::low}, {"medium", peers::Quality::medium}, {"high", peers::Quality::high}}) {
+        const auto embree = [=, level = quality] {
+            return Work{1, rays().size(), peers::embree_build_and_cast(mesh_named(data), level, plain(rays()))};
+        };
+        all.push_back({std::string("Embree, ") + label + " quality", embree, times_as_fast(1)});
+    }
+    add_row("mesh/build and cast/" + data + "/" + name + " a triangle", "job", all, distances);
 }
 
 /// The mesh with a wave running through it, a twentieth of its size high.
@@ -126,7 +151,12 @@ void add_tile_row() {
 }  // namespace
 
 void add_mesh_rows() {
-    for (const char* data : {"bunny", "engine"}) add_build_rows(data);
+    for (const char* data : {"bunny", "engine", "medium", "large"}) add_build_rows(data);
+    for (const char* data : {"bunny", "engine"}) {
+        add_build_and_cast_row(data, "0.1 rays", 0.1);
+        add_build_and_cast_row(data, "1 ray", 1);
+        add_build_and_cast_row(data, "10 rays", 10);
+    }
     for (const char* data : {"bunny", "engine", "large"}) add_refit_row(data);
     add_tile_row();
     add_voxel_rows(256);

@@ -174,9 +174,9 @@ void add_pair_rows() {
     };
     for (const char* data : {"bunny", "engine"}) {
         for (const char* kind : {"anywhere", "grazing"})
-            add_posed_rows("intersects", data, kind, meet, peers::fcl_posed_intersects, times_as_fast(2));
+            add_posed_rows("intersects", data, kind, meet, peers::fcl_posed_intersects, times_as_fast(3));
         for (const char* kind : {"anywhere", "apart", "grazing"})
-            add_posed_rows("closest_points", data, kind, gap, peers::fcl_posed_distances, times_as_fast(1.5));
+            add_posed_rows("closest_points", data, kind, gap, peers::fcl_posed_distances, times_as_fast(2));
     }
     add_engine_rows();
     add_growth_row("engines", engines_in_a_row);

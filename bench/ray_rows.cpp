@@ -158,7 +158,7 @@ void add_any_hit_row(const Workload& load) {
 
 Target batch_target(const Workload& load) {
     const bool in_order = load.kind == "camera" || load.kind == "rows" || load.kind == "sun";
-    if (load.holder == Workload::crowd) return times_as_fast(1);
+    if (load.holder == Workload::crowd) return times_as_fast(in_order ? 1 : 1.3);
     if (load.holder == Workload::mesh) return times_as_fast(in_order ? 1.1 : 1.15);
     return times_as_fast(in_order ? 1.5 : 2);
 }

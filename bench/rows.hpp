@@ -19,6 +19,7 @@ void add_wrong_answer_rows();
 void add_tree_rows();
 void add_frame_rows();
 void add_cliff_rows();
+void add_long_triangle_rows();
 void add_mesh_rows();
 void add_point_rows();
 void add_ray_rows();

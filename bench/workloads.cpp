@@ -200,6 +200,7 @@ const peers::Mesh& mesh_named(const std::string& name) {
                                                           {"engine", engine_path}};
     static std::map<std::string, peers::Mesh> meshes;
     if (meshes.contains(name)) return meshes[name];
+    if (name == "medium") return meshes[name] = rippled(subdivided(subdivided(mesh_named("bunny"))));
     if (name == "large") return meshes[name] = rippled(subdivided(subdivided(subdivided(mesh_named("bunny")))));
     MeshData data = read_mesh(paths.at(name));
     return meshes[name] = {std::move(data.vertices), std::move(data.faces)};

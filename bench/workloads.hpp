@@ -25,7 +25,7 @@ Boxes rod_boxes(std::size_t count);
 /// Box i is in cluster i % 1000. The clusters stand apart, 10 x 10 x 10, and `seed` decides which stands where.
 Boxes cluster_boxes(std::size_t count, unsigned seed);
 
-/// "bunny", "engine", or "large": the bunny subdivided to 4.5 million triangles.
+/// "bunny", "engine", or the bunny subdivided: "medium" to 1.1 and "large" to 4.5 million triangles.
 const peers::Mesh& mesh_named(const std::string& name);
 /// The 67 objects of the engine, each in its place.
 std::vector<peers::Mesh> engine_parts();

@@ -28,6 +28,7 @@ add_library(boxen
     mesh/mesh.cpp
     mesh/nearest/candidates.cpp
     mesh/nearest/nearest_kernels.cpp
+    mesh/pairs/fans.cpp
     mesh/pairs/mesh_pairs.cpp
     mesh/pairs/nearest_pair.cpp
     mesh/pairs/pair_kernels.cpp
@@ -53,6 +54,10 @@ add_library(boxen
     mesh/solid/solid.cpp
     mesh/storage/data.cpp
     mesh/storage/exact_stages.cpp
+    mesh/storage/faces.cpp
+    mesh/storage/leaf_kernels.cpp
+    mesh/storage/leaves.cpp
+    mesh/storage/turned_boxes.cpp
     mesh/sweep/capsule_sweep.cpp
     scene/clashes/ascent.cpp
     scene/clashes/beside.cpp
@@ -60,6 +65,7 @@ add_library(boxen
     scene/clashes/contact.cpp
     scene/clashes/covering.cpp
     scene/clashes/depth.cpp
+    scene/clashes/near_instances.cpp
     scene/clashes/pair.cpp
     scene/clashes/part.cpp
     scene/clashes/probe.cpp
@@ -115,6 +121,9 @@ endif()
 # rays against triangles, and pairs of them, gain up to a tenth from the rest.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     list(FILTER sources INCLUDE REGEX "_kernels.cpp$")
+    # It would read two numbers of a line in one load, which waits for both of the caller's stores to retire.
+    set_source_files_properties(mesh/rays/ray_kernels.cpp scene/instances/ray_kernels.cpp
+        PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
     list(FILTER sources EXCLUDE REGEX "^(mesh/rays|mesh/pairs|scene)/")
     set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O2;-fpeel-loops>")
 endif()

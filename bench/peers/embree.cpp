@@ -232,6 +232,17 @@ Pass embree_mesh_build(const Mesh& mesh, Quality quality) {
     return [device = new_device(), copy = padded(mesh), quality](double*) { mesh_scene(device, copy, quality); };
 }
 
+Pass embree_build_and_cast(const Mesh& mesh, Quality quality, const Rays& rays) {
+    const auto scene = std::make_shared<EmbreeScene>();
+    scene->mesh = padded(mesh);
+    return [scene, quality, device = new_device(),
+            cast = embree_cast_each(scene, rays, Cast::first_hit)](double* answers) {
+        scene->handle = mesh_scene(device, scene->mesh, quality);
+        cast(answers);
+        scene->handle = nullptr;
+    };
+}
+
 Pass embree_mesh_refit(const Mesh& mesh, const std::vector<std::vector<Point>>& poses) {
     const auto meshes = std::make_shared<std::vector<Mesh>>();
     for (const std::vector<Point>& pose : poses) meshes->push_back(padded({pose, mesh.faces}));

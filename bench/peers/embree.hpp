@@ -42,6 +42,9 @@ enum class Cast { first_hit, any_hit };
 /// One ray at a time, keeping nothing but the answer.
 Pass embree_cast_each(const SharedScene& scene, const Rays& rays, Cast cast);
 
+/// Each pass builds a scene of that quality, and casts the rays at it one at a time.
+Pass embree_build_and_cast(const Mesh& mesh, Quality quality, const Rays& rays);
+
 struct Packets {
     unsigned width = 1;  ///< 1, 8 or 16
     bool coherent = false;

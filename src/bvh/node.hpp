@@ -38,6 +38,7 @@ struct Node {
     std::uint8_t branches;
     Index count;   // of the items below
     Index lowest;  // no item below has a lower index
+    Index turned;  // which of a mesh's TurnedLanes also bound its lanes, or nowhere
 
     [[nodiscard]] unsigned used() const noexcept { return items | branches; }
     [[nodiscard]] bool is_branch(unsigned lane) const noexcept { return has_bit(branches, lane); }
@@ -47,7 +48,7 @@ struct Node {
         for (Index& target : child) target = 0;
         items = branches = 0;
         count = 0;
-        lowest = nowhere;
+        lowest = turned = nowhere;
     }
 
     /// Copies all but the boxes.
@@ -57,6 +58,7 @@ struct Node {
         branches = other.branches;
         count = other.count;
         lowest = other.lowest;
+        turned = other.turned;
     }
 
     void fill(unsigned lane, const Box<T>& box, Index target, bool is_node) noexcept {

@@ -13,11 +13,18 @@ template <Real T>
 struct Placement {
     Mat4<T> matrix;
     unsigned negatives[3] = {};  // of each row, the set of columns
+    T stretch = 1;               // the largest sum of the sizes in a row, and at least tiny / u
+    T shift = 0;                 // the largest size in the last column
 
     Placement() noexcept = default;
 
     explicit Placement(const Mat4<T>& affine) noexcept : matrix(affine) {
         for (unsigned i = 0; i < 9; ++i) negatives[i / 3] |= unsigned{matrix(i / 3, i % 3) < 0} << i % 3;
+        stretch = tiny<T> / roundoff<T>;
+        for (int row = 0; row < 3; ++row) {
+            stretch = maximum(stretch, absolute(matrix(row, 0)) + absolute(matrix(row, 1)) + absolute(matrix(row, 2)));
+            shift = maximum(shift, absolute(matrix(row, 3)));
+        }
     }
 
     [[nodiscard]] BOXEN_HOT T coordinate(int axis, T x, T y, T z) const noexcept {
@@ -26,6 +33,12 @@ struct Placement {
 
     [[nodiscard]] BOXEN_HOT Vec3<T> operator()(const Vec3<T>& p) const noexcept {
         return {coordinate(0, p.x, p.y, p.z), coordinate(1, p.x, p.y, p.z), coordinate(2, p.x, p.y, p.z)};
+    }
+
+    /// A direction.
+    [[nodiscard]] BOXEN_HOT Vec3<T> turn(const Vec3<T>& v) const noexcept {
+        const auto row = [&](int i) { return matrix(i, 0) * v.x + matrix(i, 1) * v.y + matrix(i, 2) * v.z; };
+        return {row(0), row(1), row(2)};
     }
 
     [[nodiscard]] BOXEN_HOT Triangle<T> operator()(const Triangle<T>& t) const noexcept {
@@ -61,9 +74,7 @@ struct Placement {
         return size;
     }
 
-    [[nodiscard]] double offset_size() const noexcept {
-        return widen(maximum(absolute(matrix(0, 3)), maximum(absolute(matrix(1, 3)), absolute(matrix(2, 3)))));
-    }
+    [[nodiscard]] double offset_size() const noexcept { return widen(shift); }
 };
 
 }  // namespace boxen::detail

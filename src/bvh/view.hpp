@@ -32,11 +32,11 @@ public:
     BvhView() noexcept = default;
 
     /// With no nodes it has a root of empty lanes, so that no walk needs a case for it.
-    explicit BvhView(std::span<const Node<T>> nodes) noexcept : nodes_(nodes.empty() ? &empty_root : nodes.data()) {}
+    explicit BvhView(std::span<const Node<T>> nodes) noexcept
+        : nodes_(nodes.empty() ? &empty_root : nodes.data()), node_count_(nodes.size()) {}
 
     [[nodiscard]] BOXEN_HOT const Node<T>& root() const noexcept { return *nodes_; }
     [[nodiscard]] BOXEN_HOT const Node<T>& node(Index index) const noexcept { return nodes_[index]; }
-    /// For arrays beside the tree, with an entry for each leaf.
     [[nodiscard]] BOXEN_HOT Index index_of(Leaf<T> leaf) const noexcept {
         return static_cast<Index>(leaf.node_ - nodes_);
     }
@@ -57,16 +57,18 @@ public:
         return nodes_[leaf_of(place)].child[lane_of(place)];
     }
 
-    /// Null where the place holds an item.
-    [[nodiscard]] const Node<T>* branch_at(Place place) const noexcept {
-        const Node<T>& node = nodes_[leaf_of(place)];
-        return node.is_branch(lane_of(place)) ? &child(node, lane_of(place)) : nullptr;
-    }
-    [[nodiscard]] Place first_item_below(const Node<T>& node) const noexcept {
-        const auto lane = static_cast<unsigned>(std::countr_zero(node.items != 0 ? node.items : node.branches));
-        return node.items != 0 ? place(node, lane) : first_item_below(child(node, lane));
+    /// Calls f(item) for each one in or below a lane, until it returns false.
+    template <class F>
+    bool all_below(const Node<T>& node, unsigned lane, const F& f) const {
+        if (!node.is_branch(lane)) return f(node.child[lane]);
+        for (unsigned lanes = child(node, lane).used(); lanes != 0;) {
+            if (!all_below(child(node, lane), take_lowest(lanes), f)) return false;
+        }
+        return true;
     }
 
+    /// Free ones count too.
+    [[nodiscard]] std::size_t node_count() const noexcept { return node_count_; }
     [[nodiscard]] Index item_count() const noexcept { return root().count; }
     [[nodiscard]] Box<T> bounds() const noexcept { return item_count() == 0 ? Box<T>{} : root().boxes.bounds(); }
 
@@ -78,6 +80,7 @@ private:
     }();
 
     const Node<T>* nodes_ = &empty_root;
+    std::size_t node_count_ = 0;
 };
 
 }  // namespace boxen::detail

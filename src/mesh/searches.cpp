@@ -3,6 +3,7 @@
 #include "mesh/nearest/kernels.hpp"
 #include "mesh/rays/kernels.hpp"
 #include "mesh/storage/data.hpp"
+#include "mesh/storage/exact_stages.hpp"
 #include "mesh/surface.hpp"
 
 namespace boxen::detail {
@@ -16,22 +17,43 @@ struct Searches<Mesh<T>> {
     [[nodiscard]] BvhView<T> bvh() const noexcept { return mesh.view.bvh; }
     [[nodiscard]] std::size_t size() const noexcept { return mesh.size(); }
 
+    [[nodiscard]] Hit hit_at(const Line<T>& line, Rank<T> rank, Place place) const noexcept {
+        const auto [t, u, v, point, normal] = hit_at_time(line, mesh.view.triangle_at(place), rank.value);
+        return {rank.index, t, u, v, point, normal};
+    }
+
     [[nodiscard]] BOXEN_HOT std::optional<Hit> first_hit(const Line<T>& line, const HitTest<Hit>* keep) const {
+        const auto is_kept = [&](Index /*instance*/, Rank<T> rank, Place at) {
+            return (*keep)(hit_at(line, rank, at));
+        };
+        const KeepHit<T> keep_hit = is_kept;
         Meter meter;
-        const auto& table = kernels<MeshRayKernels, T>();
-        return keep != nullptr ? table.first_kept_hit(mesh.view, line, *keep, meter, coherence_of_single_calls())
-                               : table.first_hit(mesh.view, line, nullptr, meter, coherence_of_single_calls());
+        return kernels<MeshRayKernels, T>().first_hit(mesh.view, line, keep != nullptr ? &keep_hit : nullptr, meter,
+                                                      coherence_of_single_calls());
     }
 
     [[nodiscard]] BOXEN_HOT bool any_hit(const Line<T>& line, const HitTest<Hit>* keep) const {
+        bool is_found = false;
+        const auto is_kept = [&](Index /*instance*/, Rank<T> rank, Place at) {
+            return is_found = is_found || (*keep)(hit_at(line, rank, at));
+        };
+        const KeepHit<T> keep_hit = is_kept;
         Meter meter;
-        const auto& table = kernels<MeshRayKernels, T>();
-        return keep != nullptr ? table.any_kept_hit(mesh.view, line, *keep, meter)
-                               : table.any_hit(mesh.view, line, meter, coherence_of_single_calls());
+        return kernels<MeshRayKernels, T>().any_hit(mesh.view, line, keep != nullptr ? &keep_hit : nullptr, meter,
+                                                    coherence_of_single_calls());
     }
 
     void append_hits(const Line<T>& line, Listed listed, std::vector<Hit>& out, Meter& meter) const {
-        kernels<MeshRayKernels, T>().all_hits(mesh.view, line, listed, out, meter);
+        const std::size_t start = out.size();
+        const auto list = [&](Index /*instance*/, Rank<T> rank, Place at) {
+            if (listed == Listed::all_hits || ExactPiercing<T>::pierces_moved_aside(line, mesh.view.triangle_at(at)))
+                out.push_back(hit_at(line, rank, at));
+            return false;
+        };
+        const KeepHit<T> keep_none = list;
+        Coherence none;
+        kernels<MeshRayKernels, T>().any_hit(mesh.view, line, &keep_none, meter, none);
+        sort_by_rank(std::span(out).subspan(start));
     }
 
     void cast(Lines<T> lines, std::span<std::optional<Hit>> hits, Meter& meter) const {

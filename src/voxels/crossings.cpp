@@ -5,7 +5,7 @@
 
 #include "base/radix_sort.hpp"
 #include "boxen/core/detail/parity.hpp"
-#include "mesh/shapes/kernels.hpp"
+#include "mesh/shapes/leaves.hpp"
 
 namespace boxen::detail {
 namespace {
@@ -19,15 +19,9 @@ public:
     void cross(const WeightedMesh<T>& mesh) {
         const Box<T> column{{walls_.at[0][xs_.begin], walls_.at[1][ys_.begin], -inf<T>()},
                             {walls_.at[0][xs_.end - 1], walls_.at[1][ys_.end - 1], inf<T>()}};
-        const auto take = [&](Leaf<T> leaf, unsigned lanes) {
-            while (lanes != 0) {
-                const unsigned lane = take_lowest(lanes);
-                if (const int weight = mesh.weight_of(leaf.item(lane)); weight != 0)
-                    add_crossings(mesh.own.triangles_of(leaf).get(lane), weight);
-            }
-            return true;
-        };
-        kernels<MeshShapeKernels, T>().visit(mesh.own.bvh, nullptr, column, take, meter_);
+        for_triangles_near<T>({mesh.own}, column, meter_, [&](const Triangle<T>& triangle, Index index) {
+            if (const int weight = mesh.weight_of(index); weight != 0) add_crossings(triangle, weight);
+        });
     }
 
     /// Each line is crossed as often one way as the other, so the sum starts from 0 on each.

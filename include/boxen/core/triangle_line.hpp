@@ -61,6 +61,8 @@ BOXEN_HOT std::optional<T> piercing_time(const Line<T>& line, const Triangle<T>&
     if ((is_sharp & HitNumbers<T, T>::is_clear_of_ends(time, line.t_min, line.t_max)) != 0) [[likely]] {
         return numbers.reported_time(time, line.t_min, line.t_max);
     }
+    // As for the triangle that a ray leaves.
+    if (is_sharp != 0 && time < -tiny<double> && line.t_min >= 0) return std::nullopt;
     return exact_piercing_time(line, triangle, is_sharp != 0 ? std::optional(time) : std::nullopt);
 }
 

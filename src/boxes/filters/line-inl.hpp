@@ -91,17 +91,6 @@ struct Filter<T, Line<T>> {
         return last_in(boxes, slabs);
     }
 
-    template <class Boxes>
-    [[nodiscard]] HWY_INLINE auto last(Boxes boxes) const {
-        return first_out(boxes, slabs);
-    }
-
-    /// True at most where the endless line's passage through the box lies within the range.
-    template <class Boxes>
-    [[nodiscard]] HWY_INLINE auto spans(Boxes boxes) const {
-        return boxes.no_lane();
-    }
-
     /// Shortens the line, and gives the highest key of a box that could report an entrance at t or before.
     HWY_INLINE T end_at(T t) {
         slabs.t_max = minimum(slabs.t_max, t);

@@ -37,38 +37,43 @@ struct BoxBatchLeaves {
         }
     };
 
-    [[nodiscard]] HWY_INLINE static ForPacket for_packet(Leaf<T> leaf, const PacketSlabs<T>& packet) {
-        return {leaf, packet.falling};
+    [[nodiscard]] HWY_INLINE ForPacket for_packet(Index group, const PacketSlabs<T>& packet) const {
+        return {bvh.node(group), packet.falling};
     }
 
-    template <class Boxes, class V>
-    [[nodiscard]] HWY_INLINE static TimedVerdicts<V> for_line(Leaf<T> /*leaf*/, Boxes boxes, const LineVectors<V>& line,
-                                                              unsigned falling) {
+    template <class V>
+    [[nodiscard]] HWY_INLINE TimedVerdicts<V> for_line(Index group, std::size_t first, const LineVectors<V>& line,
+                                                       unsigned falling) const {
+        const Slice<T, node_width> boxes{bvh.node(group).boxes, first};
         const auto corner = [&](unsigned rows) BOXEN_LANE_LAMBDA {
             return xyz_of([&](unsigned axis) BOXEN_LANE_LAMBDA { return boxes.first_met(rows, axis); });
         };
         return TimedBoxes<V>(corner(falling), corner(falling ^ 7), line).verdicts();
     }
+#endif
 
-    HWY_INLINE static void prefetch_items(Leaf<T> /*leaf*/) {}
-
-    [[nodiscard]] HWY_INLINE Closest<T> closest_in(const Line<T>& line, Leaf<T> leaf, Verdicts candidates,
-                                                   Meter& meter) const {
+    HWY_INLINE bool offer_hits(const Line<T>& line, Index group, Verdicts candidates, Closest<T>& closest,
+                               Meter& meter) const {
+        const Leaf<T> leaf = bvh.node(group);
         unsigned lanes = candidates.maybe;
         if (const unsigned unsure = lanes & ~candidates.sure; unsure != 0)
             lanes ^= ExactStage<T, Line<T>>{line, meter}.misses(leaf.boxes(), unsure);
-        Closest<T> closest;
+        bool has_taken = false;
         while (lanes != 0) {
             const unsigned lane = take_lowest(lanes);
-            closest.offer({entry_time(leaf.boxes().get(lane), line), leaf.item(lane)}, bvh.place(leaf, lane));
+            has_taken |=
+                closest.offer({entry_time(leaf.boxes().get(lane), line), leaf.item(lane)}, place_of(group, lane));
         }
-        return closest;
+        return has_taken;
     }
 
     [[nodiscard]] HWY_INLINE T time_at(const Line<T>& line, Place place) const {
         return entry_time(bvh.box_at(place), line);
     }
-#endif
+
+    [[nodiscard]] HWY_INLINE Index item_at(Place place) const {
+        return bvh.item_at(place);
+    }
 };
 
 }  // namespace boxen::detail::HWY_NAMESPACE

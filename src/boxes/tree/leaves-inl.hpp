@@ -10,7 +10,7 @@
 #include "boxes/filters/line-inl.hpp"
 #include "boxes/kernels.hpp"
 #include "bvh/traverse/keys-inl.hpp"
-#include "bvh/traverse/overlap-inl.hpp"
+#include "bvh/traverse/pairs-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
@@ -31,22 +31,11 @@ extern template void visit_shape(BvhView<float>, const Line<float>&, IndexSink, 
 extern template void visit_shape(BvhView<double>, const Line<double>&, IndexSink, Meter&);
 
 /// The reported times of a line's entrances.
-template <Real T>
-struct EntranceTimes {
-    const Line<T>& line;
-
-    [[nodiscard]] HWY_INLINE T value_of_match(Leaf<T> leaf, unsigned lane) const {
-        return entry_time(leaf.boxes().get(lane), line);
-    }
-};
-
 template <Real T, class F>
 struct BoxEntrances {
     const F& filter;
     const Line<T>& line;
     Meter& meter;
-
-    [[nodiscard]] HWY_INLINE EntranceTimes<T> exact() const { return {line}; }
 
     [[nodiscard]] HWY_INLINE Verdicts screen(Leaf<T> leaf, unsigned lanes) const {
         return {lanes, sure_bits(leaf.boxes(), filter)};
@@ -54,21 +43,12 @@ struct BoxEntrances {
 
     [[nodiscard]] HWY_INLINE std::optional<T> evaluate(Leaf<T> leaf, unsigned lane, bool is_sure) const {
         if (HWY_UNLIKELY(!is_sure) && scalar_misses(leaf.boxes(), line, 1U << lane, meter) != 0) return std::nullopt;
-        return exact().value_of_match(leaf, lane);
+        return entry_time(leaf.boxes().get(lane), line);
     }
 
     [[nodiscard]] HWY_INLINE static T farthest(T t) { return t; }
     [[nodiscard]] HWY_INLINE T least_value(const BoxLanes<T, node_width>& boxes) const {
         return entry_time_of(boxes, line);
-    }
-
-    [[nodiscard]] HWY_INLINE unsigned confirm(Leaf<T> leaf, unsigned lanes) const {
-        const unsigned unsure = lanes & ~sure_bits(leaf.boxes(), filter);
-        return HWY_LIKELY(unsure == 0) ? lanes : lanes ^ scalar_misses(leaf.boxes(), line, unsure, meter);
-    }
-
-    [[nodiscard]] HWY_INLINE T value_above(Leaf<T> leaf, unsigned lanes) const {
-        return lowest_in(leaf.boxes(), lanes, [&](auto slice) BOXEN_LANE_LAMBDA { return filter.late_key(slice); });
     }
 
 private:
@@ -118,8 +98,20 @@ struct BoxPairs {
         return boxes;
     }
 
-    HWY_INLINE static unsigned confirm(Place /*item*/, bool /*is_of_first*/, Leaf<T> /*leaf*/, unsigned lanes) {
-        return lanes;
+    HWY_INLINE static unsigned narrow(const PairProbe<T>& /*own*/, Leaf<T> /*node*/, unsigned lanes) { return lanes; }
+
+    template <class Add>
+    HWY_INLINE static bool pair_up(const PairProbe<T>& item, Leaf<T> leaf, unsigned lanes, const Add& add) {
+        while (lanes != 0) {
+            const Index other = leaf.item(take_lowest(lanes)), first = item.is_of_first ? item.index : other;
+            add(first, first ^ item.index ^ other);
+        }
+        return true;
+    }
+
+    template <class Add>
+    HWY_INLINE static bool pair_within(Leaf<T> /*leaf*/, unsigned /*lane*/, const Add& /*add*/) {
+        return true;
     }
 };
 

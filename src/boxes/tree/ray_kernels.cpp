@@ -12,8 +12,8 @@
 #include "boxes/tree/batch_leaves-inl.hpp"
 #include "boxes/tree/leaves-inl.hpp"
 #include "boxes/tree/reports-inl.hpp"
-#include "bvh/traverse/lane_collectors-inl.hpp"
 #include "bvh/traverse/rays/line_batch-inl.hpp"
+#include "bvh/traverse/rays/line_walk-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
@@ -33,20 +33,54 @@ HWY_NOINLINE void collect(BvhView<T> bvh, const Line<T>& line, Closest<T>& close
     });
 }
 
+/// The items of walk_along, by their places.
+template <Real T>
+struct FirstBox {
+    /// A line that needs more of the exact stage is among many equal boxes, which `collect` can pass over.
+    static constexpr unsigned most_settled = 4;
+    /// With fewer, every place stays below the flag.
+    static constexpr Index most_nodes = item_flag / node_width;
+    static constexpr ItemsAs items_as = ItemsAs::places;
+
+    BoxBatchLeaves<T> leaves;
+    const Line<T>& line;
+    FusedSlabs<T>& slabs;
+    Meter& meter;
+    BestHit<T> best{line.t_max, line.t_max};
+    unsigned settled = 0;
+
+    HWY_INLINE static void prefetch_item(Index /*item*/) {}
+
+    HWY_INLINE bool visit(Place place) {
+        const unsigned lane = lane_of(place);
+        T low[node_width], high[node_width];
+        const unsigned sure = lane_bits(leaves.bvh.node(leaf_of(place)).boxes, [&](auto slice) BOXEN_LANE_LAMBDA {
+            slice.store(slabs.key(slice), low);
+            slice.store(slabs.late_key(slice), high);
+            return slabs.sure(slice);
+        });
+        if (HWY_LIKELY(has_bit(sure, lane) && high[lane] < best.low)) {
+            best = {low[lane], high[lane], place};
+        } else {
+            best.settle(leaves, line, 0, leaf_of(place), {1U << lane, sure}, nullptr, meter);
+            if (++settled > most_settled) return false;
+        }
+        slabs.end_at(best.high);
+        return true;
+    }
+};
+
 /// The place of the first box, or nowhere.
 template <Real T>
 HWY_INLINE Place first_place(BvhView<T> bvh, const Line<T>& line, Meter& meter, Coherence& coherence) {
-    FusedSlabs<T> filter(opaque(line));
-    if (HWY_UNLIKELY(!filter.is_usable)) {
-        Closest<T> closest;
-        collect(bvh, line, closest, meter, coherence);
-        return closest.place;
+    if (FusedSlabs<T> slabs(opaque(line)); HWY_LIKELY(slabs.is_usable && bvh.node_count() < FirstBox<T>::most_nodes)) {
+        FirstBox<T> first{{bvh}, line, slabs, meter};
+        coherence.note(walk_along(bvh, slabs, first, coherence.is_high(), meter));
+        if (HWY_LIKELY(first.settled <= first.most_settled)) return first.best.place;
     }
-    AlongLine<T, FusedSlabs<T>> metric{filter};
-    BoxEntrances<T, FusedSlabs<T>> leaves{filter, line, meter};
-    DeferredClosest<T> closest;
-    walk_near_to_far(bvh, metric, leaves, closest, meter, coherence);
-    return closest.winner(bvh, leaves);
+    Closest<T> closest;
+    collect(bvh, line, closest, meter, coherence);
+    return closest.place;
 }
 
 template <Real T>

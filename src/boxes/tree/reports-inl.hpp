@@ -18,6 +18,8 @@ template <Real T>
 struct BoxReports {
     BvhView<T> bvh;
 
+    [[nodiscard]] HWY_INLINE Index item_at(Place place) const { return bvh.item_at(place); }
+
     [[nodiscard]] HWY_NOINLINE BoxHit<T> hit_at(const Line<T>& line, Place place) const {
         return hit_on(bvh.item_at(place), bvh.box_at(place), line);
     }

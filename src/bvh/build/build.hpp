@@ -46,28 +46,36 @@ void for_each_lane(const Nodes<T>& nodes, Executor executor, const F& f) {
     });
 }
 
+/// At most `count` values. fill(begin, room) writes those of a piece to the start of its room, and says how many.
+template <class Value, class Fill>
+Buffer<Value> filled_in_pieces(std::size_t count, Executor executor, const Fill& fill) {
+    constexpr std::size_t grain = 16384;
+    Buffer<Value> values(count);
+    std::vector<std::size_t> ends(piece_count(count, grain));
+    executor.for_pieces(count, grain, [&](std::size_t begin, std::size_t end) {
+        ends[begin / grain] = begin + fill(begin, std::span(values).subspan(begin, end - begin));
+    });
+    Value* out = values.data();
+    for (std::size_t piece = 0; piece < ends.size(); ++piece) {
+        Value* const first = values.data() + piece * grain;
+        Value* const last = values.data() + ends[piece];
+        out = out == first ? last : std::copy(first, last, out);
+    }
+    values.resize(static_cast<std::size_t>(out - values.data()));
+    return values;
+}
+
 /// An item for each box_at(index) that is not empty.
 template <Real T, class BoxAt>
 Items<T> make_items(std::size_t count, const BoxAt& box_at, Executor executor) {
-    constexpr std::size_t grain = 16384;
-    Items<T> items(count);
-    std::vector<std::size_t> ends(piece_count(count, grain));
-    executor.for_pieces(count, grain, [&](std::size_t begin, std::size_t end) {
-        std::size_t filled = begin;
-        for (std::size_t i = begin; i < end; ++i) {
+    return filled_in_pieces<Item<T>>(count, executor, [&](std::size_t begin, std::span<Item<T>> room) {
+        std::size_t filled = 0;
+        for (std::size_t i = begin; i < begin + room.size(); ++i) {
             const Box<T> box = box_at(i);
-            if (!box.is_empty()) items[filled++] = Item<T>::from(box, static_cast<Index>(i));
+            if (!box.is_empty()) room[filled++] = Item<T>::from(box, static_cast<Index>(i));
         }
-        ends[begin / grain] = filled;
+        return filled;
     });
-    Item<T>* out = items.data();
-    for (std::size_t piece = 0; piece < ends.size(); ++piece) {
-        Item<T>* const first = items.data() + piece * grain;
-        Item<T>* const last = items.data() + ends[piece];
-        out = out == first ? last : std::copy(first, last, out);
-    }
-    items.resize(static_cast<std::size_t>(out - items.data()));
-    return items;
 }
 
 }  // namespace boxen::detail

@@ -14,17 +14,16 @@ public:
     /// True if about a quarter of the recent walks ended where the one before did.
     [[nodiscard]] BOXEN_HOT bool is_high() const noexcept { return level_ >= full / 4; }
 
-    BOXEN_HOT void note(const void* end) noexcept {
-        const auto address = reinterpret_cast<std::uintptr_t>(end);
-        level_ += (address == last_end_ ? full / memory : 0) - level_ / memory;
-        last_end_ = address;
+    BOXEN_HOT void note(Index end) noexcept {
+        level_ += (end == last_end_ ? full / memory : 0) - level_ / memory;
+        last_end_ = end;
     }
 
 private:
     static constexpr unsigned memory = 32;  // walks
     static constexpr unsigned full = 1 << 16;
 
-    std::uintptr_t last_end_ = 0;
+    Index last_end_ = 0;
     unsigned level_ = 0;
 };
 
@@ -37,18 +36,18 @@ BOXEN_HOT Coherence& coherence_of_single_calls() noexcept {
 
 /// The child in a lane, reached by a jump, so that what follows need not wait for the lane.
 template <Real T>
-BOXEN_HOT const Node<T>& predicted_child(BvhView<T> bvh, const Node<T>& node, unsigned lane) noexcept {
+BOXEN_HOT Index predicted_child(const Node<T>& node, unsigned lane) noexcept {
     static_assert(node_width == 8);
     // clang-format off
     switch (lane) {
-        case 0: return opaque<0>(bvh.child(node, 0));
-        case 1: return opaque<1>(bvh.child(node, 1));
-        case 2: return opaque<2>(bvh.child(node, 2));
-        case 3: return opaque<3>(bvh.child(node, 3));
-        case 4: return opaque<4>(bvh.child(node, 4));
-        case 5: return opaque<5>(bvh.child(node, 5));
-        case 6: return opaque<6>(bvh.child(node, 6));
-        default: return opaque<7>(bvh.child(node, 7));
+        case 0: return opaque<0>(node).child[0];
+        case 1: return opaque<1>(node).child[1];
+        case 2: return opaque<2>(node).child[2];
+        case 3: return opaque<3>(node).child[3];
+        case 4: return opaque<4>(node).child[4];
+        case 5: return opaque<5>(node).child[5];
+        case 6: return opaque<6>(node).child[6];
+        default: return opaque<7>(node).child[7];
     }
     // clang-format on
 }

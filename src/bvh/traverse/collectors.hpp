@@ -27,6 +27,10 @@ struct AppendTo {
 template <Real T>
 using Accept = FunctionRef<std::optional<T>(Rank<T>, Place)>;
 
+/// Asked of each hit that would be the best so far, with its instance.
+template <Real T>
+using KeepHit = FunctionRef<bool(Index, Rank<T>, Place)>;
+
 /// The value of an item, if it is a match.
 template <Real T>
 using ValueAt = FunctionRef<std::optional<T>(Place)>;

@@ -50,22 +50,17 @@ HWY_INLINE unsigned lanes_up_to(const T* keys, T horizon) {
     return bits;
 }
 
-/// The lowest of value_of(slice) in a set of lanes, as lowest_of gives it.
-template <Real T, class ValueOf>
-HWY_INLINE T lowest_in(const BoxLanes<T, node_width>& boxes, unsigned lanes, const ValueOf& value_of) {
-    const typename Slice<T, node_width>::Tag tag;
+/// Of a set of lanes, as lowest_of gives it.
+template <Real T>
+HWY_INLINE T lowest_key(unsigned lanes, const T* keys) {
+    const hn::CappedTag<T, node_width> tag;
     const auto none = hn::Set(tag, inf<T>());
     auto lowest = none;
     for (std::size_t lane = 0; lane < node_width; lane += hn::Lanes(tag)) {
-        const auto own = hn::IfThenElse(mask_of(tag, lanes >> lane), value_of(Slice<T, node_width>{boxes, lane}), none);
+        const auto own = hn::IfThenElse(mask_of(tag, lanes >> lane), hn::LoadU(tag, keys + lane), none);
         lowest = lane == 0 ? own : hn::Min(lowest, own);
     }
     return lowest_of(tag, lowest);
-}
-
-template <Real T>
-HWY_INLINE T lowest_key(const Node<T>& node, unsigned lanes, const T* keys) {
-    return lowest_in(node.boxes, lanes, [&](auto slice) BOXEN_LANE_LAMBDA { return slice.load(keys); });
 }
 
 }  // namespace boxen::detail::HWY_NAMESPACE

@@ -1,5 +1,6 @@
 // A metric tells a near-to-far walk how far each box of a node is. It has
-//   reach(node, keys) -> bits  the lanes that may matter, with a key for each that is not NaN;
+//   reach(boxes, keys) -> bits  the lanes that may matter, with a key for each that is not NaN;
+//   narrow(node, lanes, keys)  optional: fewer of those, or higher keys;
 //   has_signed_keys            false if none is negative;
 //   horizon                    the highest key that still matters;
 //   limit_to(value)            lowers it to the highest key of a box that could report that value or less;
@@ -26,8 +27,8 @@ struct AlongLine {
     F& filter;
     T horizon = inf<T>();
 
-    HWY_INLINE unsigned reach(const Node<T>& node, T* keys) const {
-        return lane_bits(node.boxes, [&](auto slice) BOXEN_LANE_LAMBDA {
+    HWY_INLINE unsigned reach(const BoxLanes<T, node_width>& boxes, T* keys) const {
+        return lane_bits(boxes, [&](auto slice) BOXEN_LANE_LAMBDA {
             const auto reached = filter.maybe(slice);
             slice.store(filter.key(slice), keys);
             return reached;
@@ -38,24 +39,6 @@ struct AlongLine {
     [[nodiscard]] HWY_INLINE T key_below(T t) const { return filter.key_below(t); }
 };
 
-/// Starts with the box that the line leaves last, and has no limit. On the benchmark's meshes that finds some hit
-/// soonest.
-template <Real T, class F>
-struct BackAlongLine {
-    static constexpr bool has_signed_keys = true;
-
-    const F& filter;
-    T horizon = inf<T>();
-
-    HWY_INLINE unsigned reach(const Node<T>& node, T* keys) const {
-        return lane_bits(node.boxes, [&](auto slice) BOXEN_LANE_LAMBDA {
-            const auto reached = filter.maybe(slice);
-            slice.store(hn::Neg(filter.last(slice)), keys);
-            return reached;
-        });
-    }
-};
-
 /// Values are distances from a finite point, and keys their squares.
 template <Real T>
 struct FromPoint {
@@ -64,8 +47,8 @@ struct FromPoint {
     Vec3<T> point;
     T horizon = inf<T>();
 
-    HWY_INLINE unsigned reach(const Node<T>& node, T* keys) const {
-        return lane_bits(node.boxes, [&](auto slice) BOXEN_LANE_LAMBDA {
+    HWY_INLINE unsigned reach(const BoxLanes<T, node_width>& boxes, T* keys) const {
+        return lane_bits(boxes, [&](auto slice) BOXEN_LANE_LAMBDA {
             const auto squared = squared_distance(slice, point);
             slice.store(squared, keys);
             return hn::Le(squared, slice.splat(horizon));
@@ -82,11 +65,9 @@ template <Real T, class Metric>
 struct InWorld : Metric {
     const Placement<T>* placement;
 
-    HWY_INLINE unsigned reach(const Node<T>& node, T* keys) const {
-        if (placement == nullptr) return Metric::reach(node, keys);
-        Node<T> placed;
-        place(*placement, node.boxes, placed.boxes);
-        return Metric::reach(placed, keys);
+    HWY_INLINE unsigned reach(const BoxLanes<T, node_width>& boxes, T* keys) const {
+        BoxLanes<T, node_width> room;
+        return Metric::reach(in_world(placement, boxes, room), keys);
     }
 };
 

@@ -4,9 +4,8 @@
 //   evaluate(leaf, lane, is_sure) -> optional   the item's reported value; none if it is no match;
 //   farthest(value)                             the most that the box may report of an item that reports this value;
 // and may have
-//   least_value(boxes)                          no item within a node's boxes reports less. It keeps many equal items
-//   cheap; expects_ties                                if true, the lowest index goes first of branches equally near;
-//   prefetch_leaf(index)                        a chance to ask for their data.
+//   least_value(boxes)                          no item within a node's boxes reports less, so ties are passed over;
+//   expects_ties                                if true, the lowest index goes first of branches equally near.
 
 #if defined(BOXEN_BVH_TRAVERSE_NEAR_TO_FAR) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_NEAR_TO_FAR
@@ -34,6 +33,15 @@ struct Search {
     Metric& metric;
     Leaves& leaves;
     Collector& collector;
+
+    HWY_INLINE unsigned reach(const Node<T>& node, T* keys) const {
+        const unsigned lanes = metric.reach(node.boxes, keys);
+        if constexpr (requires { metric.narrow(node, lanes, keys); }) {
+            return metric.narrow(node, lanes, keys);
+        } else {
+            return lanes;
+        }
+    }
 
     HWY_INLINE bool take(const Node<T>& node, unsigned lanes, const T* keys) {
         if constexpr (requires { collector.take(*this, node, lanes, keys); }) {
@@ -99,7 +107,7 @@ template <bool IsSigned, Real T>
 HWY_INLINE unsigned nearest_branch(BvhView<T> bvh, const Node<T>& node, const T* keys, unsigned branches,
                                    bool is_coherent) {
     if (is_coherent) {
-        const unsigned nearest = branches & lanes_up_to(keys, lowest_key(node, branches, keys));
+        const unsigned nearest = branches & lanes_up_to(keys, lowest_key(branches, keys));
         BOXEN_ASSERT(nearest != 0);
         return static_cast<unsigned>(std::countr_zero(nearest));
     }
@@ -110,7 +118,7 @@ HWY_INLINE unsigned nearest_branch(BvhView<T> bvh, const Node<T>& node, const T*
 /// The same; of several that are as near, the one with the lowest index below it.
 template <Real T>
 HWY_INLINE unsigned first_ranked_branch(BvhView<T> bvh, const Node<T>& node, const T* keys, unsigned branches) {
-    unsigned nearest = branches & lanes_up_to(keys, lowest_key(node, branches, keys));
+    unsigned nearest = branches & lanes_up_to(keys, lowest_key(branches, keys));
     BOXEN_ASSERT(nearest != 0);
     unsigned lane = take_lowest(nearest);
     while (nearest != 0) {
@@ -151,26 +159,18 @@ HWY_INLINE void walk_near_to_far(BvhView<T> bvh, Metric& metric, Leaves& leaves,
             ++top;
             BOXEN_ASSERT(top <= stack + max_depth);
         }
-        if (is_coherent) {
-            node = &predicted_child(bvh, *node, lane);
-        } else {
-            if constexpr (requires { leaves.prefetch_leaf(0U); }) {
-                // The children of a small subtree mostly hold items.
-                if (node->count <= 256) leaves.prefetch_leaf(node->child[lane]);
-            }
-            node = &bvh.child(*node, lane);
-        }
+        node = &bvh.node(is_coherent ? predicted_child(*node, lane) : node->child[lane]);
         ++visited;
         return keys + lane;
     };
     const auto finish = [&]() BOXEN_LANE_LAMBDA {
-        coherence.note(node);
+        coherence.note(bvh.index_of(*node));
         meter.add_nodes(visited);
     };
     while (true) {
         // A loop of its own, free of calls, so that the filter stays in registers.
         unsigned reached = 0;
-        while (HWY_LIKELY(((reached = metric.reach(*node, top->keys)) & node->items) == 0)) {
+        while (HWY_LIKELY(((reached = search.reach(*node, top->keys)) & node->items) == 0)) {
             if (advance(reached & node->branches) == nullptr) return finish();
         }
         if (!search.take(*node, reached & node->items, top->keys)) return finish();

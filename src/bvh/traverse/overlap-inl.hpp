@@ -22,6 +22,17 @@ HWY_INLINE bool give_items(Leaf<T> leaf, unsigned lanes, IndexSink sink) {
     return count == 0 || sink({found, count});
 }
 
+/// A filter may have narrow(node, lanes), which gives fewer of the lanes that have passed.
+template <Real T, class F>
+HWY_INLINE unsigned reached_lanes(const Node<T>& node, const F& filter) {
+    const unsigned lanes = maybe_bits(node.boxes, filter);
+    if constexpr (requires { filter.narrow(node, lanes); }) {
+        return filter.narrow(node, lanes);
+    } else {
+        return lanes;
+    }
+}
+
 /// Walks the subtree of `start` in any order, through the lanes that pass the filter's `maybe`. take(leaf, lanes) is
 /// given the items among them, and decides what they are. If it returns false, the walk stops and does so too.
 template <Real T, class F, class Take>
@@ -52,7 +63,7 @@ HWY_INLINE bool walk_overlap(BvhView<T> bvh, const Node<T>& start, const F& filt
     for (bool has_more = true; has_more; meter.add_nodes(std::exchange(visited, 0))) {
         // A loop of its own, free of calls, so that the filter stays in registers.
         unsigned reached = 0;
-        while (HWY_LIKELY(((reached = maybe_bits(node->boxes, filter)) & node->items) == 0)) {
+        while (HWY_LIKELY(((reached = reached_lanes(*node, filter)) & node->items) == 0)) {
             if (!advance(reached & node->branches)) {
                 meter.add_nodes(visited);
                 return true;

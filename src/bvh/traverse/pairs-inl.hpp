@@ -13,12 +13,23 @@
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 
+/// One lane, as the other tree sees it.
+template <Real T>
+struct PairProbe {
+    Box<T> box;  // in the common space
+    Index index;
+    Place place;
+    bool is_of_first;
+};
+
 /// Leaves have
 ///   BoxFilter                                whose `overlap` says whether two boxes meet;
 ///   most_held                                how many pairs may wait for the sink;
 ///   boxes_of(is_of_first, boxes, room)       the boxes of two trees in their common space; it may use the room;
-///   confirm(item, is_of_first, node, lanes)  of the items in a node of the other tree whose boxes meet that of the one
-///                                            at place `item`, those that are a pair with it.
+///   narrow(own, node, lanes)                 of the lanes of a node whose boxes meet that of a PairProbe, fewer;
+///   pair_up(item, node, lanes, add)          calls add(first, second) for each pair of an item and some of the other
+///   tree's; pair_within(node, lane, add)             the same within one item. Both stop once that returns false, and
+///   do so too.
 template <Real T, class Leaves>
 class PairWalk {
 public:
@@ -44,20 +55,14 @@ private:
         const Boxes& boxes;
     };
 
-    /// One item, as a filter for the other tree.
-    struct Probe {
-        Box<T> box;
-        Index index;
-        Place place;
-        bool is_of_first;
-
+    struct Probe : PairProbe<T> {
         template <class Slice>
         [[nodiscard]] HWY_INLINE auto maybe(Slice boxes) const {
-            return Leaves::BoxFilter::overlap(boxes, box);
+            return Leaves::BoxFilter::overlap(boxes, this->box);
         }
     };
 
-    /// The same for boxes as that tree stores them.
+    /// A filter for boxes as the other tree stores them.
     struct StoredProbe {
         const Leaves& leaves;
         Probe item;
@@ -66,24 +71,34 @@ private:
             Boxes room;
             return maybe_bits(leaves.boxes_of(!item.is_of_first, boxes, room), item);
         }
+
+        [[nodiscard]] HWY_INLINE unsigned narrow(const Node<T>& node, unsigned lanes) const {
+            return leaves.narrow(item, node, lanes);
+        }
     };
 
     HWY_INLINE Probe probe_of(bool is_of_first, Seen seen, unsigned lane) const {
         const BvhView<T> bvh = is_of_first ? search_.first : search_.second;
-        return {seen.boxes.get(lane), seen.node.child[lane], bvh.place(seen.node, lane), is_of_first};
+        return {{seen.boxes.get(lane), seen.node.child[lane], bvh.place(seen.node, lane), is_of_first}};
     }
 
     bool flush() { return search_.sink({found_, std::exchange(count_, 0)}); }
 
-    HWY_INLINE bool emit(const Probe& item, const Node<T>& node, unsigned lanes) {
+    /// Gives find(add) a way to add pairs.
+    template <class Find>
+    HWY_INLINE bool collect(const Find& find) {
         std::size_t count = count_;
-        for (lanes = leaves_.confirm(item.place, item.is_of_first, node, lanes); lanes != 0;) {
-            const Index other = node.child[take_lowest(lanes)];
-            const Index first = (search_.is_one_tree ? item.index < other : item.is_of_first) ? item.index : other;
-            found_[count++] = {first, first ^ item.index ^ other};
-        }
+        const bool is_going = find([&](Index first, Index second) BOXEN_LANE_LAMBDA {
+            const Index leading = search_.is_one_tree ? std::min(first, second) : first;
+            found_[count++] = {leading, leading ^ first ^ second};
+            return Leaves::most_held != 0 || search_.sink({found_, std::exchange(count, 0)});
+        });
         count_ = count;
-        return count <= Leaves::most_held || flush();
+        return is_going && (count <= Leaves::most_held || flush());
+    }
+
+    HWY_INLINE bool emit(const Probe& item, const Node<T>& node, unsigned lanes) {
+        return collect([&](const auto& add) BOXEN_LANE_LAMBDA { return leaves_.pair_up(item, node, lanes, add); });
     }
 
     bool puts_off(Index count, PairTask task) {
@@ -103,7 +118,7 @@ private:
     HWY_INLINE bool lane_against(Seen seen_a, unsigned lane, Seen seen_b, unsigned lanes) {
         const Node<T>&a = seen_a.node, &b = seen_b.node;
         const Probe own = probe_of(true, seen_a, lane);
-        lanes &= maybe_bits(seen_b.boxes, own);
+        lanes = leaves_.narrow(own, b, lanes & maybe_bits(seen_b.boxes, own));
         if (!a.is_branch(lane)) {
             if (!emit(own, b, lanes & b.items)) return false;
             lanes &= b.branches;
@@ -120,7 +135,7 @@ private:
                 const Node<T>& first = search_.first.node(own.index);
                 const Node<T>& second = search_.second.node(theirs.index);
                 is_going = puts_off(first.count + second.count, {own.index, theirs.index}) ||
-                           between(first, second, first.used() & maybe_bits(first.boxes, StoredProbe{leaves_, theirs}));
+                           between(first, second, first.used() & reached_lanes(first, StoredProbe{leaves_, theirs}));
             }
             if (!is_going) return false;
         }
@@ -148,6 +163,8 @@ private:
         }
         for (unsigned lanes = node.used(); lanes != 0;) {
             const unsigned lane = take_lowest(lanes);
+            const auto find = [&](const auto& add) BOXEN_LANE_LAMBDA { return leaves_.pair_within(node, lane, add); };
+            if (!node.is_branch(lane) && !collect(find)) return false;
             if (!lane_against({node, node.boxes}, lane, {node, node.boxes}, lanes)) return false;
         }
         return true;

@@ -7,7 +7,7 @@ void Candidates<T>::settle() {
     for (; count_ != 0; --count_) {
         const auto [lower, place] = waiting_[count_ - 1];
         if (lower > bound_) continue;
-        const Index index = mesh_.own.bvh.item_at(place);
+        const Index index = mesh_.own.item_at(place);
         if (best_.value == 0 && index > best_.index) continue;
         meter_.add_exact_tests(1);
         const Approach<T> approach(mesh_.triangle_at(place), point_);

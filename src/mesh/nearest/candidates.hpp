@@ -23,14 +23,14 @@ public:
     [[nodiscard]] BOXEN_HOT T bound() const noexcept { return bound_; }
 
     /// Some of a leaf's triangles, with a lower bound for each and an upper bound for the nearest.
-    BOXEN_HOT void add(Leaf<T> leaf, unsigned lanes, const T* lower, T upper) {
+    BOXEN_HOT void add(const TriangleLeaf<T>& leaf, unsigned lanes, const T* lower, T upper) {
         bound_ = minimum(upper, bound_);
         if (count_ + node_width > capacity) [[unlikely]] {
             settle();
         }
         while (lanes != 0) {
             const unsigned lane = take_lowest(lanes);
-            waiting_[count_++] = {lower[lane], mesh_.own.bvh.place(leaf, lane)};
+            waiting_[count_++] = {lower[lane], mesh_.own.place(leaf, lane)};
         }
     }
 

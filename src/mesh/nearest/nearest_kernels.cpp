@@ -9,55 +9,59 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "bvh/traverse/near_to_far-inl.hpp"
 #include "mesh/nearest/point_triangles-inl.hpp"
-#include "mesh/storage/placed-inl.hpp"
+#include "mesh/storage/walks-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 namespace {
 
-/// Both the leaves and the collector of the walk.
-template <Real T, bool IsPlaced>
-struct NearTriangles {
-    PlacedMesh<T> mesh;
-    PointTriangleFilter<T> filter;
-    Candidates<T>& candidates;
-    const IndexTest* keep;  // only if placed
+template <Real T>
+struct FromPointToMesh : InWorld<T, FromPoint<T>> {
+    const MeshView<T>& mesh;
 
-    /// A triangle may report this distance though it truly lies a little farther.
-    [[nodiscard]] HWY_INLINE static T farthest(T distance) { return distance * (1 + 2 * distance_tolerance<T>); }
-
-    template <class Search>
-    HWY_INLINE bool take(Search& search, Leaf<T> leaf, unsigned lanes, const T* /*keys*/) {
-        for (unsigned left = IsPlaced && keep != nullptr ? lanes : 0; left != 0;) {
-            const unsigned lane = take_lowest(left);
-            lanes ^= unsigned{!(*keep)(leaf.item(lane))} << lane;
-        }
-        if (IsPlaced && lanes == 0) return true;
-        T lower[node_width];
-        TriangleLanes<T> room;
-        const T upper =
-            filter.bound(triangles_of({mesh.own, IsPlaced ? mesh.placement : nullptr}, leaf, room), lanes, lower);
-        const T bound = minimum(upper, candidates.bound());
-        lanes &= ~lane_bits(
-            leaf.boxes(), [&](auto slice) BOXEN_LANE_LAMBDA { return hn::Gt(slice.load(lower), slice.splat(bound)); });
-        candidates.add(leaf, lanes, lower, upper);
-        search.metric.limit_to(farthest(candidates.bound()));
-        return true;
+    HWY_INLINE unsigned narrow(const Node<T>& node, unsigned lanes, T* keys) const {
+        if (HWY_LIKELY(node.turned == nowhere) || lanes == 0) return lanes;
+        T gaps[node_width];
+        bound_turned_gaps<Across::nearest_point>(GapProbe<T>::of(Box<T>{this->point, this->point}),
+                                                 mesh.turned[node.turned],
+                                                 PlacedMesh<T>{mesh, this->placement}.placement_or_identity(), gaps);
+        BOXEN_LANEWISE
+        for (unsigned lane = 0; lane < node_width; ++lane) keys[lane] = maximum(gaps[lane] * gaps[lane], keys[lane]);
+        return lanes & lanes_up_to(keys, this->horizon);
     }
 };
 
-/// Leaves the candidates settled.
+/// Leaves the candidates settled. Only a placed mesh has a `keep`.
 template <bool IsPlaced, Real T>
-HWY_NOINLINE void search_from(PlacedMesh<T> mesh, const Vec3<T>& point, const IndexTest* keep,
+HWY_NOINLINE void search_from(const PlacedMesh<T>& mesh, const Vec3<T>& point, const IndexTest* keep,
                               Candidates<T>& candidates, Meter& meter) {
     if (!is_valid(point) || !(candidates.bound() >= 0)) return;
-    NearTriangles<T, IsPlaced> triangles{mesh, PointTriangleFilter<T>(point), candidates, keep};
-    InWorld<T, FromPoint<T>> metric{{point}, IsPlaced ? mesh.placement : nullptr};
-    metric.limit_to(triangles.farthest(candidates.bound()));
-    Coherence none;
-    walk_near_to_far(mesh.own.bvh, metric, triangles, triangles, meter, none);
+    const PointTriangleFilter<T> filter(point);
+    FromPointToMesh<T> metric{{{point}, IsPlaced ? mesh.placement : nullptr}, mesh.own};
+    // A triangle may report the bound though it truly lies a little farther.
+    const auto shorten = [&]() BOXEN_LANE_LAMBDA {
+        metric.limit_to(candidates.bound() * (1 + 2 * distance_tolerance<T>));
+    };
+    shorten();
+    walk_triangles_by(metric, mesh.own, meter,
+                      [&](const TriangleLeaf<T>& leaf, unsigned lanes, const T* /*keys*/) BOXEN_LANE_LAMBDA {
+                          for (unsigned left = IsPlaced && keep != nullptr ? lanes : 0; left != 0;) {
+                              const unsigned lane = take_lowest(left);
+                              lanes ^= unsigned{!(*keep)(leaf.item(lane))} << lane;
+                          }
+                          if (IsPlaced && lanes == 0) return true;
+                          T lower[node_width];
+                          TriangleLanes<T> room;
+                          const T upper = filter.bound(in_world<T>(metric.placement, leaf, room), lanes, lower);
+                          const hn::CappedTag<T, triangle_width> tag;
+                          const auto bound = hn::Set(tag, minimum(upper, candidates.bound()));
+                          for (std::size_t lane = 0; lane < triangle_width; lane += hn::Lanes(tag))
+                              lanes &= ~(bits_of(tag, hn::Gt(hn::LoadU(tag, lower + lane), bound)) << lane);
+                          candidates.add(leaf, lanes, lower, upper);
+                          shorten();
+                          return true;
+                      });
     candidates.settle();
 }
 

@@ -9,20 +9,11 @@
 #endif
 
 #include "bvh/traverse/placed-inl.hpp"
-#include "bvh/traverse/rays/line_lanes.hpp"
+#include "mesh/storage/probe.hpp"
+#include "mesh/storage/triangle_lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
-
-/// A box of a tree as it lies in the world, or a triangle.
-template <Real T>
-struct GapProbe {
-    Box<T> bounds;
-    Vec3<T> center;
-    Vec3<T> arms[3];  // half axes, or the ways to the corners
-    Vec3<T> normal;   // of a triangle
-    bool is_triangle;
-};
 
 template <Real T, class V>
 HWY_INLINE V dot_with(const Vec3<T>& v, V x, V y, V z) {
@@ -42,7 +33,8 @@ HWY_INLINE V length_above(V x, V y, V z) {
 /// On each axis, rounding moves a vertex by 4 u of its mesh's reach, and a box's centre, half axes and the way between
 /// centres by 7 u more: under 20 u of the sum in all directions. The shadows, the length and the quotient add under 30
 /// u. Underflow adds 30 tiny at most to a numerator, whose divisor is above 2.8 sqrt(tiny). Within Ordinary sizes only
-/// the length of a normal can overflow, which makes its bound 0.
+/// the length of a normal can overflow, which makes its bound 0. A turned probe may reach farther than its mesh, so
+/// that is allowed for apart.
 template <Real T>
 HWY_INLINE T gap_slack(double reach) {
     return reach < Ordinary<T>::large ? static_cast<T>(64 * roundoff<T> * reach) + 16 * root_of_tiny<T> : inf<T>();
@@ -87,16 +79,33 @@ HWY_INLINE void bound_gaps(const GapProbe<T>& probe, const BoxLanes<T, Width>& o
             const V shadows = hn::Add(hn::Add(shadow(0), shadow(1)), hn::Add(shadow(2), probe_shadow));
             const V between = hn::Sub(hn::MulAdd(z, dz, hn::MulAdd(y, dy, hn::Mul(x, dx))), shadows);
             // Centres and halves overflow only near the largest number, where the bound is not wanted.
-            const V bound = hn::Sub(hn::Div(between, length_above(dx, dy, dz)), splat(slack));
+            const V bound =
+                hn::Sub(hn::Div(between, length_above(dx, dy, dz)), splat(slack + 32 * roundoff<T> * probe.reach));
             gap = maximum(hn::IfThenElseZero(hn::Lt(bound, splat(largest<T>)), bound), gap);
         };
         add_bound(x, y, z);
         if (probe.is_triangle) {
-            const V side = hn::And(dot_with(probe.normal, x, y, z), hn::SignBit(tag));
-            add_bound(hn::Xor(splat(probe.normal.x), side), hn::Xor(splat(probe.normal.y), side),
-                      hn::Xor(splat(probe.normal.z), side));
+            const V side = hn::And(dot_with(probe.normals[0], x, y, z), hn::SignBit(tag));
+            add_bound(hn::Xor(splat(probe.normals[0].x), side), hn::Xor(splat(probe.normals[0].y), side),
+                      hn::Xor(splat(probe.normals[0].z), side));
         }
         local.store(gap, gaps);
+    }
+}
+
+/// How far each triangle reaches along a vector of at most unit length, from a point within the meshes' reach. That
+/// errs by under 15 u of the reach, so gap_slack covers two of them and the vector's length.
+template <Real T>
+HWY_INLINE void reaches_along(const TriangleLanes<T>& triangles, const Vec3<T>& from, const Vec3<T>& way, T* reaches) {
+    const hn::CappedTag<T, triangle_width> tag;
+    for (std::size_t lane = 0; lane < triangle_width; lane += hn::Lanes(tag)) {
+        const auto height = [&](int i) BOXEN_LANE_LAMBDA {
+            const auto at = [&](int axis) BOXEN_LANE_LAMBDA {
+                return hn::Sub(hn::LoadU(tag, triangles.rows[axis][i] + lane), hn::Set(tag, from[axis]));
+            };
+            return dot_with(way, at(0), at(1), at(2));
+        };
+        hn::StoreU(hn::Max(hn::Max(height(0), height(1)), height(2)), tag, reaches + lane);
     }
 }
 

@@ -3,7 +3,7 @@
 // The vector code for two meshes.
 
 #include "bvh/traverse/pair_search.hpp"
-#include "mesh/storage/view.hpp"
+#include "mesh/pairs/fans.hpp"
 #include "simd/kernel_table.hpp"
 
 namespace boxen::detail {
@@ -13,6 +13,7 @@ template <Real T>
 struct MeshPair {
     PlacedMesh<T> first;
     PlacedMesh<T> second;
+    const Fans<T>* fans = nullptr;  // of the one mesh, in a search within it
 
     [[nodiscard]] BOXEN_HOT const PlacedMesh<T>& side(bool is_first) const noexcept {
         return is_first ? first : second;

@@ -28,8 +28,12 @@ bool MeshPairs<T>::any(const MeshPair<T>& meshes, const Execution& execution) {
 template <Real T>
 std::vector<IndexPair> MeshPairs<T>::sorted(const MeshPair<T>& meshes, bool is_one_mesh, std::size_t index_end,
                                             const Execution& execution) {
+    std::optional<Fans<T>> fans;
+    if (is_one_mesh && meshes.first.own.turned != nullptr)
+        run_alone(part_of(execution, 0, 0), [&](Meter& meter) { fans.emplace(meshes.first.own, meter); });
+    const MeshPair<T> with_fans{meshes.first, meshes.second, fans ? &*fans : nullptr};
     const auto run = [&](const PairSearch<T>& search, std::span<const PairTask> tasks, Meter& meter) {
-        kernels<MeshPairKernels, T>().pairs(meshes, search, tasks, meter);
+        kernels<MeshPairKernels, T>().pairs(with_fans, search, tasks, meter);
     };
     return sorted_pairs<T>({meshes.first.own.bvh, index_end}, {meshes.second.own.bvh, index_end}, is_one_mesh, run,
                            execution);

@@ -6,7 +6,7 @@ namespace boxen::detail {
 
 template <Real T>
 void NearestPair<T>::offer(Index a, const Triangle<T>& s, Index b, const Triangle<T>& t, Meter& meter) noexcept {
-    if (outranks(a, b) || (a == best_.index_a && b == best_.index_b)) return;
+    if ((wins_tie(a, b) && can_only_tie(hull(s), hull(t))) || (a == best_.index_a && b == best_.index_b)) return;
     meter.add_exact_tests(1);
     const Hull<3> ours = hull_of(s.a, s.b, s.c), theirs = hull_of(t.a, t.b, t.c);
     T distance = 0;
@@ -14,7 +14,7 @@ void NearestPair<T>::offer(Index a, const Triangle<T>& s, Index b, const Triangl
     if (!TrianglePairs<T>::meet(s, t)) {
         const T reach = is_limit_exact_ ? minimum(horizon(), limit_) : horizon();
         if (is_finite(reach) && !separation.is_within(widen(reach))) return;
-        distance = narrow<T>(separation.settle().excess(0, distance_tolerance<T>));
+        distance = maximum(narrow<T>(separation.settle().excess(0, distance_tolerance<T>)), axis_gap(hull(s), hull(t)));
         if (is_limit_exact_) distance = minimum(distance, limit_);
     }
     if (!(std::tie(distance, a, b) < std::tie(best_.distance, best_.index_a, best_.index_b))) return;

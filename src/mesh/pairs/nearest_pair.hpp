@@ -24,12 +24,17 @@ public:
         return best_.distance * (1 + 2 * distance_tolerance<T>)+tiny<T>;
     }
 
-    /// True if no pair can be nearer.
-    [[nodiscard]] BOXEN_HOT bool is_tied() const noexcept { return best_.distance == 0; }
+    /// Pairs that are no nearer than this are likely to tie with the best.
+    [[nodiscard]] BOXEN_HOT T tying_gap() const noexcept { return best_.distance * (1 - 32 * roundoff<T>); }
 
-    /// True if no pair matters whose indices are at least these.
-    [[nodiscard]] BOXEN_HOT bool outranks(Index a, Index b) const noexcept {
-        return is_tied() && std::pair(best_.index_a, best_.index_b) < std::pair(a, b);
+    /// True if no pair within those boxes is nearer than the best.
+    [[nodiscard]] BOXEN_HOT bool can_only_tie(const Box<T>& a, const Box<T>& b) const noexcept {
+        return axis_gap(a, b) >= best_.distance;
+    }
+
+    /// True if no pair wins a tie whose indices are at least these.
+    [[nodiscard]] BOXEN_HOT bool wins_tie(Index a, Index b) const noexcept {
+        return std::pair(best_.index_a, best_.index_b) < std::pair(a, b);
     }
 
     /// A unit vector between the best pair, or zero.
@@ -48,6 +53,14 @@ public:
 
 private:
     static constexpr Index none = ~Index{0};
+
+    /// No pair reports less than this of its boxes. It is rounded once, so that is within the tolerance, and it never
+    /// falls as a box shrinks. So a walk can pass over the many pairs that tie where flat faces stand opposite each
+    /// other.
+    BOXEN_HOT static T axis_gap(const Box<T>& a, const Box<T>& b) noexcept {
+        const auto on = [&](int axis) { return maximum(a.min[axis] - b.max[axis], b.min[axis] - a.max[axis]); };
+        return maximum(maximum(on(0), on(1)), maximum(on(2), T{0}));
+    }
 
     T limit_;
     bool is_limit_exact_;

@@ -7,7 +7,7 @@
 #define BOXEN_MESH_PAIRS_TRIANGLE_PAIRS
 #endif
 
-#include "bvh/traverse/rays/line_lanes.hpp"
+#include "bvh/ordinary.hpp"
 #include "mesh/storage/triangle_lanes.hpp"
 #include "simd/lanes-inl.hpp"
 

@@ -1,4 +1,4 @@
-// The leaves of a Mesh for walks along one line.
+// The exact stage of a line against the leaves of a mesh.
 
 #if defined(BOXEN_MESH_RAYS_LEAVES) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_MESH_RAYS_LEAVES
@@ -7,32 +7,13 @@
 #define BOXEN_MESH_RAYS_LEAVES
 #endif
 
-#include "boxes/filters/line-inl.hpp"
 #include "bvh/traverse/collectors.hpp"
-#include "mesh/rays/hit_numbers-inl.hpp"
-#include "mesh/rays/line_triangles-inl.hpp"
+#include "mesh/rays/one_hit-inl.hpp"
 #include "mesh/rays/triangle_ties-inl.hpp"
-#include "mesh/storage/view.hpp"
+#include "mesh/storage/placed-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
-
-/// The general filter of a line, less the boxes that are flat on an axis that it does not move along. Their triangles
-/// lie in one plane with it, if it meets them at all, and so are not hit.
-template <Real T>
-struct NotInPlane : Filter<T, Line<T>> {
-    HWY_INLINE explicit NotInPlane(const Line<T>& line) : Filter<T, Line<T>>(line) {}
-
-    template <class Boxes>
-    [[nodiscard]] HWY_INLINE auto maybe(Boxes boxes) const {
-        auto reached = Filter<T, Line<T>>::maybe(boxes);
-        for (unsigned axes = this->slabs.parallel_axes; axes != 0;) {
-            const unsigned axis = take_lowest(axes);
-            reached = hn::AndNot(hn::Eq(boxes.min(axis), boxes.max(axis)), reached);
-        }
-        return reached;
-    }
-};
 
 #if BOXEN_WIDE_TARGET
 /// One line against the triangles from `first` on.
@@ -55,15 +36,14 @@ struct TriangleTimes {
     const Line<T>& line;
     Meter& meter;
 
-    /// With fewer unsure lanes and, given the collector of a first hit, without lanes that it has no use for.
-    [[nodiscard]] HWY_INLINE Verdicts sharpened([[maybe_unused]] Leaf<T> leaf,
+    /// With fewer unsure lanes, and without some that the collector has no use for.
+    [[nodiscard]] HWY_INLINE Verdicts sharpened([[maybe_unused]] const TriangleLeaf<T>& leaf,
                                                 [[maybe_unused]] const TriangleLanes<T>& triangles, Verdicts verdicts,
-                                                [[maybe_unused]] const Closest<T>* closest) const {
+                                                [[maybe_unused]] const Closest<T>& closest) const {
 #if BOXEN_WIDE_TARGET
-        if (HWY_UNLIKELY((verdicts.maybe & ~verdicts.sure) != 0)) {
-            const bool are_many = closest != nullptr && std::popcount(verdicts.maybe) > 1;
-            if (!are_many) return without_ties(line, triangles, verdicts);
-            return first_among_ties(line, leaf, triangles, verdicts, closest->best, closest->accept == nullptr);
+        if ((verdicts.maybe & ~verdicts.sure) != 0) {
+            if (std::has_single_bit(verdicts.maybe)) return without_ties(line, triangles, verdicts);
+            return first_among_ties(line, leaf, triangles, verdicts, closest.best, closest.accept == nullptr);
         }
 #endif
         return verdicts;
@@ -78,23 +58,6 @@ struct TriangleTimes {
         return piercing_time(opaque(line), triangles.get(lane));
     }
 
-    /// Offers the hits among a leaf's candidates. True if the collector has taken one.
-    HWY_INLINE bool offer_hits(BvhView<T> bvh, Leaf<T> leaf, const TriangleLanes<T>& triangles, Verdicts candidates,
-                               Closest<T>& closest) const {
-        bool has_taken = false;
-        for (auto [maybe, sure] = sharpened(leaf, triangles, candidates, &closest); maybe != 0;) {
-            const unsigned lane = take_lowest(maybe);
-            if (const std::optional<T> t = time_of(triangles, lane, has_bit(sure, lane)))
-                has_taken |= closest.offer({*t, leaf.item(lane)}, bvh.place(leaf, lane));
-        }
-        return has_taken;
-    }
-
-    /// A triangle may report this t though it truly lies a little farther.
-    [[nodiscard]] HWY_INLINE static T farthest(T t) {
-        return t * (t < 0 ? 1 - 2 * time_tolerance<T> : 1 + 2 * time_tolerance<T>);
-    }
-
 private:
 #if BOXEN_WIDE_TARGET
     HWY_INLINE static Verdicts without_ties(const Line<T>& line, const TriangleLanes<T>& triangles, Verdicts verdicts) {
@@ -106,8 +69,9 @@ private:
 
     /// A triangle that would rank after `bound` if it were hit need not be decided. If `keeps_all`, the first of the
     /// sure hits is such a bound for the others.
-    HWY_NOINLINE static Verdicts first_among_ties(const Line<T>& line, Leaf<T> leaf, const TriangleLanes<T>& triangles,
-                                                  Verdicts verdicts, Rank<T> bound, bool keeps_all) {
+    HWY_NOINLINE static Verdicts first_among_ties(const Line<T>& line, const TriangleLeaf<T>& leaf,
+                                                  const TriangleLanes<T>& triangles, Verdicts verdicts, Rank<T> bound,
+                                                  bool keeps_all) {
         T times[triangle_width];
         const unsigned timed = times_if_hit(line, triangles, times);
         const auto drop_after = [&](Rank<T> rank) BOXEN_LANE_LAMBDA {
@@ -160,35 +124,48 @@ private:
 #endif
 };
 
-template <Real T, class F>
-struct TriangleHits : TriangleTimes<T> {
-    MeshView<T> mesh;
-    const F& filter;
-    /// The collector, if it wants only the first hit.
-    const Closest<T>* closest = nullptr;
+/// Leaves as bvh/traverse/rays/best_hit-inl.hpp describes them. They work in the world.
+template <Real T, bool IsPlaced>
+struct TriangleLeaves : MeshView<T> {
+    static constexpr double time_tolerance = detail::time_tolerance<T>;
 
-    [[nodiscard]] HWY_INLINE Verdicts screen(Leaf<T> leaf, unsigned lanes) const {
-        Verdicts first = LineTriangleFilter<T>(opaque(this->line)).verdicts(mesh.triangles_of(leaf));
-        return this->sharpened(leaf, mesh.triangles_of(leaf), {lanes & first.maybe, first.sure}, closest);
+    const Placement<T>* placement = nullptr;  // null unless `IsPlaced`
+
+    [[nodiscard]] HWY_INLINE const TriangleLanes<T>& triangles_of(Index group, TriangleLanes<T>& room) const {
+        if constexpr (IsPlaced) HWY_NAMESPACE::place(*placement, this->leaves[group], room);
+        return IsPlaced ? room : static_cast<const TriangleLanes<T>&>(this->leaves[group]);
     }
 
-    [[nodiscard]] HWY_INLINE std::optional<T> evaluate(Leaf<T> leaf, unsigned lane, bool is_sure) const {
-        return this->time_of(mesh.triangles_of(leaf), lane, is_sure);
+    [[nodiscard]] HWY_INLINE Triangle<T> triangle_at(Place at) const {
+        return IsPlaced ? (*placement)(MeshView<T>::triangle_at(at)) : MeshView<T>::triangle_at(at);
     }
 
-    /// Only the general filter takes lines along an axis.
-    static constexpr bool expects_ties = std::same_as<F, NotInPlane<T>>;
+    [[nodiscard]] HWY_INLINE unsigned used(Index group) const { return this->leaves[group].used(); }
 
-    [[nodiscard]] HWY_INLINE T least_value(const BoxLanes<T, node_width>& boxes) const requires expects_ties {
-        return least_time(this->line, boxes.bounds());
+    HWY_INLINE bool offer_hits(const Line<T>& line, Index group, Verdicts candidates, Closest<T>& closest,
+                               Meter& meter) const {
+        const TriangleLeaf<T>& leaf = this->leaves[group];
+        TriangleLanes<T> room;
+        const TriangleLanes<T>& triangles = triangles_of(group, room);
+        const TriangleTimes<T> times{line, meter};
+        bool has_taken = false;
+        for (auto [maybe, sure] = times.sharpened(leaf, triangles, candidates, closest); maybe != 0;) {
+            const unsigned lane = take_lowest(maybe);
+            if (const std::optional<T> t = times.time_of(triangles, lane, has_bit(sure, lane)))
+                has_taken |= closest.offer({*t, leaf.item(lane)}, place_of(group, lane));
+        }
+        return has_taken;
     }
 
-    /// A triangle is within its box, so it is pierced in range if the line's passage through that box is.
-    [[nodiscard]] HWY_INLINE unsigned surely_match(Leaf<T> leaf, unsigned lanes) const {
-        return lanes & lane_bits(leaf.boxes(), [&](auto slice) BOXEN_LANE_LAMBDA { return filter.spans(slice); });
+    [[nodiscard]] HWY_INLINE T time_at(const Line<T>& line, Place at) const {
+        const std::optional<T> t = piercing_time(line, triangle_at(at));
+        BOXEN_ASSERT(t.has_value());
+        return *t;
     }
 
-    HWY_INLINE void prefetch_leaf(Index index) const { mesh.prefetch_leaf(index); }
+    [[nodiscard]] HWY_NOINLINE MeshHit<T> hit_at(const Line<T>& line, Place at) const {
+        return report_hit(line, triangle_at(at), this->item_at(at));
+    }
 };
 
 }  // namespace boxen::detail::HWY_NAMESPACE

@@ -9,148 +9,104 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "boxes/filters/line-inl.hpp"
-#include "bvh/traverse/lane_collectors-inl.hpp"
-#include "bvh/traverse/overlap-inl.hpp"
 #include "bvh/traverse/rays/line_batch-inl.hpp"
 #include "mesh/rays/batch_leaves-inl.hpp"
 #include "mesh/rays/reports-inl.hpp"
+#include "mesh/rays/search-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 namespace {
 
-/// Out of line, so that it takes no registers from the usual case.
-template <auto Walk, Real T, class... Rest>
-HWY_NOINLINE auto walk_with_general_filter(const MeshView<T>& mesh, const Line<T>& line, Rest&... rest) {
-    NotInPlane<T> filter(line);
-    using Result = decltype(Walk(filter, mesh, line, rest...));
-    return filter.meets_nothing() ? Result() : Walk(filter, mesh, line, rest...);
-}
+template <Real T>
+using Leaves = TriangleBatchLeaves<T, false>;
 
-/// Walk(filter, mesh, line, rest...) with the line's fastest filter; nothing if the line is not valid.
-template <auto Walk, Real T, class... Rest>
-HWY_INLINE auto walk_with_filter(const MeshView<T>& mesh, const Line<T>& line, Rest&... rest) {
-    FusedSlabs<T> filter(opaque(line));
-    if (HWY_UNLIKELY(!filter.is_usable)) return walk_with_general_filter<Walk>(mesh, line, rest...);
-    return Walk(filter, mesh, line, rest...);
-}
+/// The same, made only when they are wanted.
+template <Real T>
+struct OneMesh {
+    const MeshView<T>& mesh;
 
-struct WalkToFirst {
-    template <class F, Real T>
-    HWY_INLINE Closest<T> operator()(F& filter, const MeshView<T>& mesh, const Line<T>& line, Meter& meter,
-                                     Coherence& coherence, const Accept<T>* accept) const {
-        Closest<T> closest{accept};
-        AlongLine<T, F> metric{filter};
-        TriangleHits<T, F> leaves{{line, meter}, mesh, filter, &closest};
-        walk_near_to_far(mesh.bvh, metric, leaves, closest, meter, coherence);
-        return closest;
-    }
+    [[nodiscard]] HWY_INLINE Leaves<T> inner(Index /*instance*/) const { return {{mesh}}; }
 };
 
-struct WalkToAny {
-    template <class F, Real T>
-    HWY_INLINE bool operator()(F& filter, const MeshView<T>& mesh, const Line<T>& line, Meter& meter,
-                               Coherence& coherence) const {
-        AnyMatch<T> any;
-        BackAlongLine<T, F> metric{filter};
-        TriangleHits<T, F> leaves{{line, meter}, mesh, filter};
-        walk_near_to_far(mesh.bvh, metric, leaves, any, meter, coherence);
-        return any.is_found;
-    }
-};
+template <Wanted What, Real T>
+struct MeshAlong : LeavesAlong<T, false> {
+    TriangleSearch<What, T, OneMesh<T>>& search;
+    unsigned most_settled;
 
-/// Calls f for each hit in any order, until it returns false.
-struct WalkToAll {
-    template <class F, Real T>
-    HWY_INLINE void operator()(F& filter, const MeshView<T>& mesh, const Line<T>& line, Meter& meter,
-                               FunctionRef<bool(Rank<T>, Place)> f) const {
-        TriangleHits<T, F> leaves{{line, meter}, mesh, filter};
-        walk_overlap(mesh.bvh, mesh.bvh.root(), filter, meter, [&](Leaf<T> leaf, unsigned lanes) BOXEN_LANE_LAMBDA {
-            for (auto [maybe, sure] = leaves.screen(leaf, lanes); maybe != 0;) {
-                const unsigned lane = take_lowest(maybe);
-                const std::optional<T> t = leaves.evaluate(leaf, lane, has_bit(sure, lane));
-                if (t && !f({*t, leaf.item(lane)}, mesh.bvh.place(leaf, lane))) return false;
-            }
+    HWY_INLINE bool visit(Index group) {
+        const TriangleLeaf<T>& leaf = this->mesh.leaves[group];
+        if (HWY_LIKELY(!search.take(opaque(this->line), leaf, 0, group, leaf.used(), search.keep == nullptr)))
             return true;
-        });
+        if constexpr (What == Wanted::first_hit) this->line.slabs.end_at(search.horizon());
+        return !search.is_done() && search.settled <= most_settled;
     }
 };
 
+/// True if the line does not move on an axis on which the bounds are flat.
 template <Real T>
-HWY_NOINLINE std::optional<MeshHit<T>> first_hit(const MeshView<T>& mesh, const Line<T>& line, const Accept<T>* accept,
-                                                 Meter& meter, Coherence& coherence) {
-    Closest<T> closest = walk_with_filter<WalkToFirst{}>(mesh, line, meter, coherence, accept);
-    if (!closest.best.is_result()) return std::nullopt;
-    return mesh_hit(line, mesh.triangle_at(closest.place), closest.best);
-}
-
-template <Real T>
-HWY_NOINLINE MeshHit<T> ranked_hit(const MeshView<T>& mesh, const Line<T>& line, Rank<T> rank, Place place) {
-    return mesh_hit(line, mesh.triangle_at(place), rank);
-}
-
-template <Real T>
-std::optional<MeshHit<T>> first_kept_hit(const MeshView<T>& mesh, const Line<T>& line, HitTest<MeshHit<T>> keep,
-                                         Meter& meter, Coherence& coherence) {
-    const auto if_kept = [&](Rank<T> rank, Place place) {
-        return keep(ranked_hit(mesh, line, rank, place)) ? std::optional(rank.value) : std::nullopt;
+bool runs_along(const Line<T>& line, const Box<T>& bounds) {
+    const auto on = [&](int axis) {
+        return line.head[axis] == line.tail[axis] && bounds.min[axis] == bounds.max[axis];
     };
-    const Accept<T> accept = if_kept;
-    return first_hit(mesh, line, &accept, meter, coherence);
+    return on(0) || on(1) || on(2);
 }
 
 template <Real T>
-HWY_NOINLINE bool any_hit(const MeshView<T>& mesh, const Line<T>& line, Meter& meter, Coherence& coherence) {
-    return walk_with_filter<WalkToAny{}>(mesh, line, meter, coherence);
+HWY_NOINLINE void admit_parallel(FusedSlabs<T>& slabs, const MeshView<T>& mesh, const Line<T>& line) {
+    if (const Box<T> bounds = mesh.bvh.bounds(); !runs_along(line, bounds)) slabs.admit_parallel(line, bounds);
+}
+
+template <Wanted What, Real T>
+HWY_INLINE Place find(const MeshView<T>& mesh, const Line<T>& line, const KeepHit<T>* keep, Meter& meter,
+                      Coherence& coherence) {
+    TriangleSearch<What, T, OneMesh<T>> search{{mesh}, line, keep, meter};
+    FilteredLine<T> filtered(opaque(line), mesh.is_ordinary);
+    unsigned most_settled = ~0U;
+    if (HWY_UNLIKELY(!filtered.slabs.is_usable)) {
+        admit_parallel(filtered.slabs, mesh, line);
+        // Such a line may be among ties, which the general search passes over. It would ask `keep` again.
+        if (keep == nullptr) most_settled = 4;
+    }
+    if (HWY_LIKELY(filtered.slabs.is_usable)) {
+        MeshAlong<What, T> items{{mesh, filtered}, search, most_settled};
+        coherence.note(walk_along(mesh.bvh, filtered.slabs, items, coherence.is_high(), meter));
+        if (HWY_LIKELY(search.settled <= most_settled) || search.is_done()) return search.best.place;
+    }
+    GeneralSearch<What, T, OneMesh<T>>::run(search, 0, mesh.is_ordinary);
+    return search.best.place;
 }
 
 template <Real T>
-HWY_NOINLINE void visit_hits(const MeshView<T>& mesh, const Line<T>& line, Meter& meter,
-                             FunctionRef<bool(Rank<T>, Place)> f) {
-    walk_with_filter<WalkToAll{}>(mesh, line, meter, f);
+HWY_NOINLINE std::optional<MeshHit<T>> first_hit(const MeshView<T>& mesh, const Line<T>& line, const KeepHit<T>* keep,
+                                                 Meter& meter, Coherence& coherence) {
+    const Place place = find<Wanted::first_hit>(mesh, line, keep, meter, coherence);
+    if (place == nowhere) return std::nullopt;
+    return report_hit(opaque(line), mesh.triangle_at(place), mesh.item_at(place));
 }
 
 template <Real T>
-bool any_kept_hit(const MeshView<T>& mesh, const Line<T>& line, HitTest<MeshHit<T>> keep, Meter& meter) {
-    bool is_found = false;
-    visit_hits<T>(mesh, line, meter, [&](Rank<T> rank, Place place) {
-        is_found = keep(ranked_hit(mesh, line, rank, place));
-        return !is_found;
-    });
-    return is_found;
-}
-
-template <Real T>
-HWY_NOINLINE void all_hits(const MeshView<T>& mesh, const Line<T>& line, Listed listed, std::vector<MeshHit<T>>& out,
-                           Meter& meter) {
-    const std::size_t start = out.size();
-    visit_hits<T>(mesh, line, meter, [&](Rank<T> rank, Place place) {
-        if (listed == Listed::all_hits || ExactPiercing<T>::pierces_moved_aside(line, mesh.triangle_at(place))) {
-            out.push_back(ranked_hit(mesh, line, rank, place));
-        }
-        return true;
-    });
-    sort_by_rank(std::span(out).subspan(start));
+HWY_NOINLINE bool any_hit(const MeshView<T>& mesh, const Line<T>& line, const KeepHit<T>* keep, Meter& meter,
+                          Coherence& coherence) {
+    return find<Wanted::any_hit>(mesh, line, keep, meter, coherence) != nowhere;
 }
 
 template <Real T>
 void first_hits(const MeshView<T>& mesh, Lines<T> lines, std::span<std::optional<MeshHit<T>>> hits, Meter& meter) {
-    cast_lines(TriangleBatchLeaves<T, MeshView<T>>{mesh}, TriangleReports<T>{mesh}, lines, hits, meter,
+    cast_lines(Leaves<T>{{mesh}}, TriangleReports<T, false>{{mesh}}, lines, hits, meter,
                [&](const Line<T>& line, Coherence& coherence)
                    BOXEN_LANE_LAMBDA { return first_hit<T>(mesh, line, nullptr, meter, coherence); });
 }
 
 template <Real T>
 void any_hits(const MeshView<T>& mesh, Lines<T> lines, std::span<bool> hits, Meter& meter) {
-    cast_lines(TriangleBatchLeaves<T, MeshView<T>>{mesh}, TriangleReports<T>{mesh}, lines, hits, meter,
+    cast_lines(Leaves<T>{{mesh}}, TriangleReports<T, false>{{mesh}}, lines, hits, meter,
                [&](const Line<T>& line, Coherence& coherence)
-                   BOXEN_LANE_LAMBDA { return any_hit(mesh, line, meter, coherence); });
+                   BOXEN_LANE_LAMBDA { return any_hit<T>(mesh, line, nullptr, meter, coherence); });
 }
 
 template <Real T>
-constexpr MeshRayKernels<T> kernels_for{first_hit<T>, first_kept_hit<T>, any_hit<T>, any_kept_hit<T>,
-                                        all_hits<T>,  first_hits<T>,     any_hits<T>};
+constexpr MeshRayKernels<T> kernels_for{first_hit<T>, any_hit<T>, first_hits<T>, any_hits<T>};
 
 BOXEN_KERNEL_TABLE(MeshRayKernels)
 

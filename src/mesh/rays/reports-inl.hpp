@@ -8,22 +8,13 @@
 #endif
 
 #include "bvh/traverse/rays/reports-inl.hpp"
-#include "mesh/rays/hit_numbers-inl.hpp"
-#include "mesh/storage/view.hpp"
+#include "mesh/rays/leaves-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 
-/// The View is as for TriangleBatchLeaves.
-template <Real T, class View = MeshView<T>>
-struct TriangleReports : View {
-    [[nodiscard]] HWY_NOINLINE MeshHit<T> hit_at(const Line<T>& line, Place place) const {
-        Triangle<T> triangle = this->triangle_at(place);
-        const std::optional<T> t = piercing_time(line, triangle);
-        BOXEN_ASSERT(t.has_value());
-        return mesh_hit(line, triangle, {*t, this->bvh.item_at(place)});
-    }
-
+template <Real T, bool IsPlaced>
+struct TriangleReports : TriangleLeaves<T, IsPlaced> {
 #if BOXEN_WIDE_TARGET
     static constexpr std::size_t item_size = 9;
     static constexpr std::size_t number_count = 9;

@@ -55,8 +55,9 @@ HWY_INLINE Compensated<V> operator*(const Compensated<V>& a, const Compensated<V
             hn::MulAdd(a.size, hn::Abs(b.value) + b.size, hn::MulAdd(hn::Abs(a.value), b.size, hn::Abs(lost)))};
 }
 
-// The edges of LineTriangleFilter, with the division by the longest component d_k of the direction multiplied out. A
-// vertex lies at x = (v - o)_i d_k - (v - o)_k d_i, and y likewise.
+// Space is sheared so that the line becomes the axis k along which it is longest (Woop, Benthin and Wald, "Watertight
+// Ray/Triangle Intersection", 2013). A vertex v then lies at x = (v - o)_i d_k - (v - o)_k d_i, and y likewise, and an
+// edge's value is a multiple of x1 y2 - y1 x2.
 /// The verdicts on a set of lanes, for a valid line.
 template <Real T>
 HWY_NOINLINE Verdicts resolve_ties(const Line<T>& line, const TriangleLanes<T>& triangles, unsigned lanes) {

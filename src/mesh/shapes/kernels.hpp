@@ -9,19 +9,23 @@
 
 namespace boxen::detail {
 
-/// Takes some items of a leaf, and returns false to stop.
+/// Takes some triangles of a leaf, and returns false to stop.
 template <Real T>
-using TakeItems = FunctionRef<bool(Leaf<T>, unsigned)>;
+using TakeTriangles = FunctionRef<bool(const TriangleLeaf<T>&, unsigned)>;
 
-/// Walks whose items take so long that a call for each costs little. The placement may be null.
+/// Walks whose items take so long that a call for each costs little. Shapes are those that triangles can be tested
+/// against.
 template <Real T>
 struct MeshShapeKernels {
-    /// Gives at least the items whose boxes meet a shape that triangles can be tested against.
-    void (*visit)(BvhView<T> bvh, const Placement<T>* placement, const Shape<T>& shape, TakeItems<T> take,
+    /// Gives at least the items whose boxes meet the shape, until `take` returns false.
+    void (*visit_items)(BvhView<T> bvh, const Shape<T>& shape, FunctionRef<bool(Index)> take, Meter& meter);
+    /// The same for triangles. Given a region, it may leave out those that do not meet that.
+    void (*visit)(const PlacedMesh<T>& mesh, const Shape<T>& shape, const Box<T>* region, TakeTriangles<T> take,
                   Meter& meter);
     /// Asks for the time of every item whose box the moving one reaches by the least time, or by the limit.
-    void (*sweep)(BvhView<T> bvh, const Placement<T>* placement, const Swept<T>& swept, T limit, ValueAt<T> time_at,
-                  Meter& meter);
+    void (*sweep_items)(BvhView<T> bvh, const Swept<T>& swept, T limit, ValueAt<T> time_at, Meter& meter);
+    /// The same for the triangles that it may meet.
+    void (*sweep)(const PlacedMesh<T>& mesh, const Swept<T>& swept, T limit, ValueAt<T> time_at, Meter& meter);
 };
 
 const KernelPair<MeshShapeKernels>* look_up(const KernelPair<MeshShapeKernels>*);

@@ -18,18 +18,23 @@ void require_shape_for_triangles(const Shape<T>& shape) {
 template <Real T>
 void visit_triangles(PlacedMesh<T> mesh, const Shape<T>& shape, IndexSink sink, Meter& meter);
 
-/// Calls f(triangle, index) for at least those that meet the shape.
+/// Calls f(triangle, index) for at least those whose boxes meet the shape, until it returns false, if it returns
+/// anything.
 template <Real T, class F>
-void for_triangles_near(PlacedMesh<T> mesh, const Shape<T>& shape, Meter& meter, const F& f) {
-    const auto take = [&](Leaf<T> leaf, unsigned lanes) {
+void for_triangles_near(const PlacedMesh<T>& mesh, const Shape<T>& shape, Meter& meter, const F& f) {
+    const auto take = [&](const TriangleLeaf<T>& leaf, unsigned lanes) {
         meter.add_exact_tests(std::popcount(lanes));
         while (lanes != 0) {
             const unsigned lane = take_lowest(lanes);
-            f(mesh.triangle_at(mesh.own.bvh.place(leaf, lane)), leaf.item(lane));
+            if constexpr (std::is_void_v<std::invoke_result_t<F, Triangle<T>, Index>>) {
+                f(mesh.in_world(leaf.get(lane)), leaf.item(lane));
+            } else if (!f(mesh.in_world(leaf.get(lane)), leaf.item(lane))) {
+                return false;
+            }
         }
         return true;
     };
-    kernels<MeshShapeKernels, T>().visit(mesh.own.bvh, mesh.placement, shape, take, meter);
+    kernels<MeshShapeKernels, T>().visit(mesh, shape, nullptr, take, meter);
 }
 
 }  // namespace boxen::detail

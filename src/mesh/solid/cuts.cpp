@@ -113,7 +113,7 @@ void Cutter<T>::add_own_cuts(const Facet<T>& facet) {
     kernels<MeshInsideKernels, T>().triangles_across(mesh_.own, raised, near_, meter_);
     meter_.add_steps(near_.size());
     for (const Place place : near_) {
-        if (const int weight = mesh_.weight_of(mesh_.own.bvh.item_at(place)); weight != 0)
+        if (const int weight = mesh_.weight_of(mesh_.own.item_at(place)); weight != 0)
             add_cut(facet, mesh_.own.triangle_at(place), std::abs(weight));
     }
 }

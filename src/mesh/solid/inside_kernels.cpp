@@ -9,32 +9,20 @@
 #include <hwy/highway.h>
 
 #include "boxes/filters/box-inl.hpp"
-#include "bvh/traverse/overlap-inl.hpp"
 #include "mesh/solid/axis_triangles-inl.hpp"
 #include "mesh/solid/boundary_sum-inl.hpp"
-#include "mesh/storage/placed-inl.hpp"
+#include "mesh/storage/walks-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 namespace {
 
 template <Real T>
-struct PlacedBoxFilter {
-    Filter<T, Box<T>> filter;
-    const Placement<T>* placement;
-
-    [[nodiscard]] HWY_INLINE unsigned maybe_lanes(const BoxLanes<T, node_width>& boxes) const {
-        BoxLanes<T, node_width> room;
-        return maybe_bits(in_world(placement, boxes, room), filter);
-    }
-};
-
-template <Real T>
 Passages passages(const WeightedMesh<T>& mesh, const Vec3<T>& point, AxisRay ray, Meter& meter) {
     Passages result;
-    const auto take = [&](Leaf<T> leaf, unsigned lanes) BOXEN_LANE_LAMBDA {
+    const auto take = [&](const TriangleLeaf<T>& leaf, unsigned lanes) BOXEN_LANE_LAMBDA {
         TriangleLanes<T> room;
-        const TriangleLanes<T>& triangles = triangles_of(mesh, leaf, room);
+        const TriangleLanes<T>& triangles = in_world<T>(mesh.placement, leaf, room);
         const AxisCrossings crossings = axis_crossings(triangles, point, ray.axis);
         unsigned crossed = lanes & (ray.rises ? crossings.above : crossings.below);
         const unsigned leaving = ray.rises ? crossings.upward : ~crossings.upward;
@@ -53,8 +41,8 @@ Passages passages(const WeightedMesh<T>& mesh, const Vec3<T>& point, AxisRay ray
         }
         return true;
     };
-    const PlacedBoxFilter<T> filter{Filter<T, Box<T>>(ray.path_from(point)), mesh.placement};
-    walk_overlap(mesh.own.bvh, mesh.own.bvh.root(), filter, meter, take);
+    const Box<T> path = ray.path_from(point);
+    walk_triangles<T>(mesh, Filter<T, Box<T>>(path), &path, meter, take);
     return result;
 }
 
@@ -65,8 +53,7 @@ Passages passages(const WeightedMesh<T>& mesh, const Vec3<T>& point, AxisRay ray
 template <Real T>
 void triangles_across(MeshView<T> mesh, const RaisedTriangle<T>& raised, std::vector<Place>& found, Meter& meter) {
     const hn::CappedTag<T, triangle_width> tag;
-    const auto take = [&](Leaf<T> leaf, unsigned lanes) BOXEN_LANE_LAMBDA {
-        const TriangleLanes<T>& triangles = mesh.triangles_of(leaf);
+    const auto take = [&](const TriangleLeaf<T>& leaf, unsigned lanes) BOXEN_LANE_LAMBDA {
         for (std::size_t lane = 0; lane < triangle_width; lane += hn::Lanes(tag)) {
             // Drops the lanes whose corners all lie short of the level, and if `is_plane` those that all lie beyond it.
             const auto drop = [&](const Vec3<T>& origin, const Vec3<T>& way, T level, bool is_plane) BOXEN_LANE_LAMBDA {
@@ -74,7 +61,7 @@ void triangles_across(MeshView<T> mesh, const RaisedTriangle<T>& raised, std::ve
                 BOXEN_UNROLL
                 for (unsigned corner = 0; corner < 3; ++corner) {
                     const auto term = [&](int axis) BOXEN_LANE_LAMBDA {
-                        const auto at = hn::LoadU(tag, triangles.rows[axis][corner] + lane);
+                        const auto at = hn::LoadU(tag, leaf.rows[axis][corner] + lane);
                         return hn::Mul(hn::Sub(at, hn::Set(tag, origin[axis])), hn::Set(tag, way[axis]));
                     };
                     const auto x = term(0), y = term(1), z = term(2);
@@ -95,13 +82,13 @@ void triangles_across(MeshView<T> mesh, const RaisedTriangle<T>& raised, std::ve
             drop(b, raised.inward[1], 0, false);
             drop(c, raised.inward[2], 0, false);
         }
-        while (lanes != 0) found.push_back(mesh.bvh.place(leaf, take_lowest(lanes)));
+        while (lanes != 0) found.push_back(mesh.place(leaf, take_lowest(lanes)));
         return true;
     };
     // The sums are rounded by less than the height.
     const Box<T> bounds = hull(raised.triangle);
     const Vec3<T> margin = Vec3<T>{2, 2, 2} * raised.height;
-    walk_overlap(mesh.bvh, mesh.bvh.root(), Filter<T, Box<T>>({bounds.min - margin, bounds.max + margin}), meter, take);
+    walk_triangles<T>({mesh}, Filter<T, Box<T>>({bounds.min - margin, bounds.max + margin}), nullptr, meter, take);
 }
 
 template <Real T>

@@ -6,11 +6,11 @@
 #include "base/executor.hpp"
 #include "base/once.hpp"
 #include "boxen/mesh.hpp"
+#include "mesh/storage/faces.hpp"
 #include "mesh/storage/view.hpp"
 
 namespace boxen::detail {
 
-struct Patches;
 template <Real T>
 struct Boundary;
 template <Real T>
@@ -18,26 +18,9 @@ struct Solid;
 template <Real T>
 struct Skin;
 
-/// What a mesh shares with all that are refitted from it.
-struct Faces {
-    std::vector<std::array<Index, 3>> corners;
-    std::size_t vertex_count = 0;
-    Once<Patches> patches;  // of the first refitted mesh whose solid was wanted
-
-    /// `bytes` holds three of Index a face. Throws for a face cut short, or an index that no vertex has.
-    Faces(std::span<const std::byte> bytes, std::size_t vertices);
-    ~Faces();
-
-    template <Real T>
-    [[nodiscard]] BOXEN_HOT Triangle<T> triangle(std::size_t face, std::span<const Vec3<T>> vertices) const noexcept {
-        const auto [a, b, c] = corners[face];
-        return {vertices[a], vertices[b], vertices[c]};
-    }
-};
-
-/// What it shares with those that keep its tree.
+/// What a mesh shares with those that keep its tree.
 struct Layout {
-    std::vector<Place> places;         // of each triangle; nowhere for one that is not valid
+    Buffer<Place> places;              // of each triangle; nowhere for one that is not valid
     std::vector<float> built_sizes;    // of each node when the tree was built, as a share of the root's
     std::array<double, 3> axis_costs;  // the nodes that a line along each axis then met, on average
 };
@@ -47,7 +30,7 @@ enum class Closure : std::uint8_t { unknown, closed, open };
 template <Real T>
 struct MeshArrays {
     Nodes<T> nodes;
-    Buffer<TriangleLanes<T>> triangles;  // of each node; unset for one without items
+    Buffer<TriangleLeaf<T>> leaves;
 };
 
 /// The arrays of the last refitted mesh to be dropped, kept for the next one of the same faces. Getting fresh pages
@@ -74,8 +57,9 @@ private:
 template <Real T>
 struct MeshData : MeshArrays<T> {
     using MeshArrays<T>::nodes;
-    using MeshArrays<T>::triangles;
+    using MeshArrays<T>::leaves;
 
+    Buffer<TurnedLanes<T>> turned;
     std::vector<std::pair<Index, Triangle<T>>> invalid;  // by index
     std::shared_ptr<const Faces> faces;                  // both null in a new mesh
     std::shared_ptr<const Layout> layout;
@@ -85,6 +69,7 @@ struct MeshData : MeshArrays<T> {
     Once<Boundary<T>> boundary;                           // of the faces as given
     Once<Solid<T>> solid;
     Once<Skin<T>> skin;
+    Once<TurnedBox<T>> turned_box;  // around all of it
     MeshView<T> view;
 
     MeshData() noexcept;
@@ -100,8 +85,9 @@ struct MeshData : MeshArrays<T> {
 
 private:
     void drop_arrays() noexcept { static_cast<MeshArrays<T>&>(*this) = MeshArrays<T>(); }
-    void build(std::span<const Vec3<T>> vertices, Executor executor);
-    [[nodiscard]] bool refit(std::span<const Vec3<T>> vertices, const MeshData& source, Executor executor);
+    void build(IndexedTriangles<T> triangles, Executor executor);
+    [[nodiscard]] bool refit(IndexedTriangles<T> triangles, const MeshData& source, Executor executor);
+    void make_view() noexcept;
 
     std::shared_ptr<SpareArrays<T>> spare_;  // shared like the faces
     bool is_refitted_ = false;

@@ -3,26 +3,48 @@
 #include "bvh/placement.hpp"
 #include "bvh/view.hpp"
 #include "mesh/storage/triangle_lanes.hpp"
+#include "mesh/storage/turned_lanes.hpp"
 #include "simd/prefetch.hpp"
 
 namespace boxen::detail {
 
-static_assert(triangle_width == node_width);
-
-/// A mesh as queries see it. The triangles of a leaf have its index, so that both can be fetched at once.
+/// A mesh as queries see it. The items of its tree are leaves, but a node's `lowest` is the index of a triangle. A
+/// Place here is a lane of a leaf.
 template <Real T>
 struct MeshView {
     BvhView<T> bvh;
-    const TriangleLanes<T>* triangles = nullptr;
+    const TriangleLeaf<T>* leaves = nullptr;
+    const TurnedLanes<T>* turned = nullptr;  // null if no node has any
+    bool is_ordinary = true;                 // no coordinate is beyond Ordinary::large
 
-    [[nodiscard]] BOXEN_HOT const TriangleLanes<T>& triangles_of(Leaf<T> leaf) const noexcept {
-        return triangles[bvh.index_of(leaf)];
+    [[nodiscard]] BOXEN_HOT Place place(const TriangleLeaf<T>& leaf, unsigned lane) const noexcept {
+        return place_of(static_cast<Index>(&leaf - leaves), lane);
     }
 
-    BOXEN_HOT void prefetch_leaf(Index index) const noexcept { prefetch(triangles[index]); }
+    [[nodiscard]] BOXEN_HOT Index item_at(Place place) const noexcept {
+        return leaves[leaf_of(place)].item(lane_of(place));
+    }
 
     [[nodiscard]] BOXEN_HOT Triangle<T> triangle_at(Place place) const noexcept {
-        return triangles[leaf_of(place)].get(lane_of(place));
+        return leaves[leaf_of(place)].get(lane_of(place));
+    }
+
+    /// Of a lane that is no branch.
+    [[nodiscard]] BOXEN_HOT const TriangleLeaf<T>& leaf_in(Leaf<T> node, unsigned lane) const noexcept {
+        return leaves[node.item(lane)];
+    }
+
+    /// Asks for a leaf or a node, without a branch.
+    BOXEN_HOT void prefetch(bool is_leaf, Index number) const noexcept {
+        const std::uintptr_t node = reinterpret_cast<std::uintptr_t>(&bvh.root()) + number * sizeof(Node<T>);
+        const std::uintptr_t leaf = reinterpret_cast<std::uintptr_t>(leaves) + number * sizeof(TriangleLeaf<T>);
+        prefetch_span<1>(
+            reinterpret_cast<const TriangleLeaf<T>*>(node ^ ((node ^ leaf) & (0 - std::uintptr_t{is_leaf}))));
+    }
+
+    /// The lowest index of the triangles in or below a lane.
+    [[nodiscard]] BOXEN_HOT Index lowest_in(const Node<T>& node, unsigned lane) const noexcept {
+        return node.is_branch(lane) ? bvh.child(node, lane).lowest : leaf_in(node, lane).lowest();
     }
 };
 
@@ -31,6 +53,11 @@ template <Real T>
 struct PlacedMesh {
     MeshView<T> own;
     const Placement<T>* placement = nullptr;
+
+    [[nodiscard]] BOXEN_HOT const Placement<T>& placement_or_identity() const noexcept {
+        static constexpr Placement<T> identity{};
+        return placement != nullptr ? *placement : identity;
+    }
 
     template <class Shape>
     [[nodiscard]] BOXEN_HOT Shape in_world(const Shape& shape) const noexcept {

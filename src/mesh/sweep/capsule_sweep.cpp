@@ -13,7 +13,7 @@ CapsuleSweep<T>::CapsuleSweep(const Capsule<T>& capsule, const Vec3<T>& displace
 template <Real T>
 std::optional<T> CapsuleSweep<T>::offer(PlacedMesh<T> mesh, Index instance, const IndexTest* keep, Meter& meter) {
     const auto time_at = [&](Place place) -> std::optional<T> {
-        const Obstacle obstacle{{instance, mesh.own.bvh.item_at(place)}, mesh.triangle_at(place)};
+        const Obstacle obstacle{{instance, mesh.own.item_at(place)}, mesh.triangle_at(place)};
         if (!is_kept(keep, obstacle.id.second)) return std::nullopt;
         meter.add_exact_tests(1);
         const auto [is_close, t] = capsule_.meet(obstacle.triangle);
@@ -21,7 +21,7 @@ std::optional<T> CapsuleSweep<T>::offer(PlacedMesh<T> mesh, Index instance, cons
         if (t && (!first_ || Stop{*t, obstacle} < *first_)) first_ = {*t, obstacle};
         return t;
     };
-    kernels<MeshShapeKernels, T>().sweep(mesh.own.bvh, mesh.placement, reach_, first_ ? first_->t : 1, time_at, meter);
+    kernels<MeshShapeKernels, T>().sweep(mesh, reach_, first_ ? first_->t : 1, time_at, meter);
     return first_ ? std::optional(first_->t) : std::nullopt;
 }
 

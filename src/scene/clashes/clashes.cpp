@@ -1,47 +1,11 @@
 #include "scene/clashes/clashes.hpp"
 
 #include "base/batch.hpp"
-#include "boxen/box_tree.hpp"
 #include "mesh/pairs/mesh_pairs.hpp"
+#include "scene/clashes/near_instances.hpp"
 #include "scene/clashes/pair.hpp"
 
 namespace boxen::detail {
-namespace {
-
-/// A box for each instance, which is empty unless that is in the set. Those of a pair that is within the distance, or
-/// its default tolerance, meet: the rounding of each bound is less than what is added for that tolerance.
-template <Real T>
-std::vector<Box<T>> grown_boxes(const SceneData<T>& scene, std::span<const Index> set, T distance) {
-    std::vector<Box<T>> boxes(scene.instances.size());
-    const auto add = [&](Index i, const Instance<T>& instance) {
-        const Box<T> box = scene.tree.get(i);
-        if (box.is_empty()) return;
-        const double margin = widen(distance) * (0.5 + 0x1p-10) + 2 * usual_tolerance<T> * placing_reach(instance);
-        boxes[i] = box.expanded(narrow<T>(minimum(margin, widen(largest<T>))));
-    };
-    for (const Index i : set) add(i, scene.at(i));
-    for (Index i = 0; set.empty() && i < boxes.size(); ++i) add(i, scene.instances[i]);
-    return boxes;
-}
-
-/// Sorted. Two instances that are each in both sets come once.
-template <Real T>
-std::vector<IndexPair> near_instances(const SceneData<T>& scene, const ClashOptions<T>& options,
-                                      const Execution& execution) {
-    const T distance = maximum(options.clearance, options.tolerance.value_or(0));
-    const std::vector<Box<T>> first = grown_boxes(scene, options.a, distance);
-    const BoxTree<T> tree(first, part_of(execution, 0, 0.25));
-    if (options.a.empty() && options.b.empty()) return tree.pairs(part_of(execution, 0.25, 1));
-    const std::vector<Box<T>> second = grown_boxes(scene, options.b, distance);
-    const BoxTree<T> other(second, part_of(execution, 0.25, 0.5));
-    std::vector<IndexPair> pairs = tree.pairs(other, part_of(execution, 0.5, 1));
-    std::erase_if(pairs, [&](IndexPair pair) {
-        return pair.first >= pair.second && !first[pair.second].is_empty() && !second[pair.first].is_empty();
-    });
-    return pairs;
-}
-
-}  // namespace
 
 template <Real T>
 std::vector<Clash<T>> find_clashes(const SceneData<T>& scene, const ClashOptions<T>& options,

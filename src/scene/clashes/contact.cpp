@@ -10,18 +10,12 @@ namespace {
 template <Real T>
 std::vector<Triangled> few_triangles_in(const Part<T>& part, const Box<T>& box, const Gauge& gauge, Meter& meter) {
     constexpr std::size_t most = 512;
-    const PlacedMesh<T> mesh = part.instance.placed();
     std::vector<Index> found;
     found.reserve(32);
-    const auto take = [&](Leaf<T> leaf, unsigned lanes) {
-        while (lanes != 0) {
-            const unsigned lane = take_lowest(lanes);
-            if (boxen::intersects(hull(mesh.triangle_at(mesh.own.bvh.place(leaf, lane))), box))
-                found.push_back(leaf.item(lane));
-        }
+    for_triangles_near<T>(part.instance.placed(), box, meter, [&](const Triangle<T>& triangle, Index index) {
+        if (boxen::intersects(hull(triangle), box)) found.push_back(index);
         return found.size() <= most;
-    };
-    kernels<MeshShapeKernels, T>().visit(mesh.own.bvh, mesh.placement, box, take, meter);
+    });
     if (found.size() > most) return {};
     std::sort(found.begin(), found.end());
     std::vector<Triangled> triangles(found.size());

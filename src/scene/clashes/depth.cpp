@@ -49,14 +49,17 @@ private:
     static constexpr std::size_t most_balls = 4;
     static constexpr int most_cells = 512;
 
-    /// Of a tree: a branch or a triangle.
+    enum class Kind : std::uint8_t { node, leaf, triangle };
+
+    /// Of a tree.
     struct Lane {
         double promise;
         double ceiling;  // no point of it is deeper
-        Place place;
+        Kind kind;
+        Index number;  // a triangle's is its place
 
         bool operator<(const Lane& other) const noexcept {
-            return std::pair(promise, place) < std::pair(other.promise, other.place);
+            return std::tie(promise, kind, number) < std::tie(other.promise, other.kind, other.number);
         }
     };
 
@@ -74,7 +77,7 @@ private:
 
     /// What is no deeper is not looked for.
     [[nodiscard]] double limit() const noexcept {
-        return depth_ > gauge_.tolerance ? 1.08 * depth_ + gauge_.tolerance / 2 : 1.5 * gauge_.tolerance + gauge_.error;
+        return maximum(1.08 * depth_, 1.5 * gauge_.tolerance) + gauge_.error;
     }
     [[nodiscard]] static double at_least(double distance) noexcept {
         return distance * (1 - 4 * distance_tolerance<T>);
@@ -88,20 +91,21 @@ private:
         Cutter<T> cutter(other().part.test.mesh(), meter_);
         std::priority_queue<Lane> lanes;
         const auto is_open = [&] { return maximum(farthest_[side_], thickest_) > limit(); };
-        if (is_open()) add_lanes(surface_.own.bvh.root(), {inf<double>(), inf<double>(), 0}, lanes);
+        lanes.push({inf<double>(), inf<double>(), Kind::node, 0});
         while (!lanes.empty() && is_open()) {
             const Lane lane = lanes.top();
             lanes.pop();
             if (lane.ceiling <= limit()) continue;
-            const Node<T>* const branch = surface_.own.bvh.branch_at(lane.place);
-            branch != nullptr ? add_lanes(*branch, lane, lanes) : search_triangle(lane.place, cutter);
+            if (lane.kind == Kind::triangle) {
+                search_triangle(lane.number, cutter);
+            } else {
+                lane.kind == Kind::leaf ? add_triangles(lane, lanes) : add_lanes(lane, lanes);
+            }
         }
         if (deepest_) polish(deepest_->first, deepest_->second);
     }
 
-    [[nodiscard]] int weight_at(Place place) const noexcept {
-        return surface_.weight_of(surface_.own.bvh.item_at(place));
-    }
+    [[nodiscard]] int weight_at(Place place) const noexcept { return surface_.weight_of(surface_.own.item_at(place)); }
 
     /// Facing into its own solid. Where a cut so far in front of it is outside the other solid, or the cutter passes
     /// over some 8 such widths, no depth above the limit is lost.
@@ -116,29 +120,39 @@ private:
         return {triangle, {gauge_.hairline.scale, maximum(width, gauge_.hairline.width)}};
     }
 
-    /// Triangles get no sample, since cutting one costs little more.
-    void add_lanes(const Node<T>& node, const Lane& parent, std::priority_queue<Lane>& lanes) {
-        const BvhView<T> bvh = surface_.own.bvh;
-        const Boxd around = common_.expanded(gauge_.hairline.width);
+    [[nodiscard]] bool is_near(const Boxd& box) const noexcept {
+        return boxen::intersects(box, common_.expanded(gauge_.hairline.width));
+    }
+
+    /// They get no sample, since cutting one costs little more.
+    void add_triangles(const Lane& leaf, std::priority_queue<Lane>& lanes) const {
+        for (unsigned used = surface_.own.leaves[leaf.number].used(); used != 0;) {
+            const Place place = place_of(leaf.number, take_lowest(used));
+            if (is_near(gauge_.scaled(hull(surface_.triangle_at(place)))))
+                lanes.push({leaf.promise, leaf.ceiling, Kind::triangle, place});
+        }
+    }
+
+    void add_lanes(const Lane& parent, std::priority_queue<Lane>& lanes) {
+        const Node<T>& node = surface_.own.bvh.node(parent.number);
         for (unsigned used = node.used(); used != 0;) {
             const unsigned lane = take_lowest(used);
-            const Place place = bvh.place(node, lane);
-            const Box<T> placed =
-                node.is_branch(lane) ? surface_.in_world(node.boxes.get(lane)) : hull(surface_.triangle_at(place));
-            const Boxd box = gauge_.scaled(placed);
-            if (!boxen::intersects(box, around)) continue;
-            const double size = length(box.size());
-            if (!node.is_branch(lane) || size > 4 * maximum(farthest_[side_], thickest_)) {
-                lanes.push({parent.promise, parent.ceiling, place});
+            const Kind kind = node.is_branch(lane) ? Kind::node : Kind::leaf;
+            const Index number = Leaf<T>(node).item(lane);
+            const Boxd box = gauge_.scaled(surface_.in_world(node.boxes.get(lane)));
+            if (!is_near(box)) continue;
+            if (length(box.size()) > 4 * maximum(farthest_[side_], thickest_)) {
+                lanes.push({parent.promise, parent.ceiling, kind, number});
                 continue;
             }
-            const Place sampled = bvh.first_item_below(bvh.child(node, lane));
+            Place sampled = 0;
+            surface_.own.bvh.all_below(node, lane, [&](Index leaf) { return sampled = place_of(leaf, 0), false; });
             const Triangled t = gauge_.scaled(surface_.triangle_at(sampled));
             const Sounding found = other().sound(inner_point(std::array{t.a, t.b, t.c}));
             note_reach(found, t);
             const auto reach = [&](int k) { return maximum(found.point[k] - box.min[k], box.max[k] - found.point[k]); };
             const double radius = norm(reach(0), reach(1), reach(2));
-            const Lane next{found.depth + radius / 2, found.depth + radius, place};
+            const Lane next{found.depth + radius / 2, found.depth + radius, kind, number};
             if (next.ceiling > limit()) lanes.push(next);
             if (found.depth > -2 * gauge_.hairline.width) add_seed(sampled, found.point, radius);
         }

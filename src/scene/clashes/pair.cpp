@@ -90,18 +90,13 @@ private:
     std::span<const Index> seeds_near(const Part<T>& own, const Box<T>& box, std::vector<Index>& room) {
         const std::vector<Index>& seeds = own.solid.seeds;
         if (seeds.size() < 16) return seeds;
-        std::size_t leaves = 0;
-        const auto take = [&](Leaf<T> leaf, unsigned lanes) {
-            while (lanes != 0) {
-                const Index face = leaf.item(take_lowest(lanes));
-                if (std::binary_search(seeds.begin(), seeds.end(), face)) room.push_back(face);
-            }
-            return ++leaves < seeds.size();
-        };
-        const PlacedMesh<T> mesh = own.instance.placed();
-        kernels<MeshShapeKernels, T>().visit(mesh.own.bvh, mesh.placement, box, take, meter_);
+        std::size_t steps = 4 * seeds.size();
+        for_triangles_near<T>(own.instance.placed(), box, meter_, [&](const Triangle<T>& /*triangle*/, Index face) {
+            if (std::binary_search(seeds.begin(), seeds.end(), face)) room.push_back(face);
+            return --steps != 0;
+        });
         std::sort(room.begin(), room.end());
-        return leaves < seeds.size() ? room : seeds;
+        return steps != 0 ? room : seeds;
     }
 
     /// A point of a whole patch that lies within the other solid.

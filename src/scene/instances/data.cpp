@@ -8,32 +8,50 @@
 namespace boxen::detail {
 namespace {
 
-/// One of the six bounds, signed so that more is farther out.
-template <Real T>
-T extent_of(const Box<T>& box, int side) noexcept {
-    return side < 3 ? -box.min[side] : box.max[side - 3];
+/// Calls raise(lane, extent) for each lane whose placed box reaches beyond `best`, which that call may raise. An extent
+/// is one of the six bounds, signed so that more is farther out.
+template <Real T, class Raise>
+void search_outward(const Node<T>& node, const Placement<T>& placement, int side, const T& best,
+                    const Raise& raise) noexcept {
+    const unsigned highs = placement.negatives[side % 3] ^ (side < 3 ? 0 : 7);
+    const auto row = [&](unsigned k) { return node.boxes.rows[k + 3 * (highs >> k & 1)]; };
+    const T *const x = row(0), *const y = row(1), *const z = row(2), sign = side < 3 ? -1 : 1;
+    T extents[node_width];
+    BOXEN_LANEWISE
+    for (unsigned lane = 0; lane < node_width; ++lane)
+        extents[lane] = sign * placement.coordinate(side % 3, x[lane], y[lane], z[lane]);
+    for (unsigned lanes = node.used(); lanes != 0;) {
+        unsigned left = lanes, outmost = take_lowest(left);
+        while (left != 0) {
+            const unsigned lane = take_lowest(left);
+            outmost = extents[lane] > extents[outmost] ? lane : outmost;
+        }
+        if (extents[outmost] <= best) return;
+        raise(outmost, extents[outmost]);
+        lanes ^= 1U << outmost;
+    }
 }
 
-/// Calls raise(place) for each item below whose box reaches beyond `best`, which that call may raise.
+/// The same down to the items, with raise(item).
 template <Real T, class Raise>
 void search_outward(BvhView<T> bvh, const Node<T>& node, const Placement<T>& placement, int side, const T& best,
                     const Raise& raise) noexcept {
-    std::pair<T, unsigned> order[node_width];
-    for (unsigned lane = 0; lane < node_width; ++lane)
-        order[lane] = {has_bit(node.used(), lane) ? extent_of(placement(node.boxes.get(lane)), side) : -inf<T>(), lane};
-    for (auto* next = order; (next = std::max_element(order, std::end(order)))->first > best; next->first = -inf<T>()) {
-        if (node.is_branch(next->second)) {
-            search_outward(bvh, bvh.child(node, next->second), placement, side, best, raise);
-        } else {
-            raise(bvh.place(node, next->second));
-        }
-    }
+    search_outward(node, placement, side, best, [&](unsigned lane, T /*extent*/) {
+        node.is_branch(lane) ? search_outward(bvh, bvh.child(node, lane), placement, side, best, raise)
+                             : raise(Leaf<T>(node).item(lane));
+    });
 }
 
 template <Real T>
 void raise_to_extent(PlacedMesh<T> mesh, int side, T& best) noexcept {
-    search_outward(mesh.own.bvh, mesh.own.bvh.root(), *mesh.placement, side, best,
-                   [&](Place place) { best = maximum(best, extent_of(hull(mesh.triangle_at(place)), side)); });
+    search_outward(mesh.own.bvh, mesh.own.bvh.root(), *mesh.placement, side, best, [&](Index leaf) {
+        const auto& [x, y, z] = mesh.own.leaves[leaf].rows;
+        for (unsigned n = 0; n < 3 * triangle_width; ++n) {
+            const unsigned i = n / triangle_width, lane = n - i * triangle_width;
+            const T at = mesh.placement->coordinate(side % 3, x[i][lane], y[i][lane], z[i][lane]);
+            best = maximum(best, side < 3 ? -at : at);
+        }
+    });
 }
 
 /// From raise(side, best).
@@ -59,7 +77,7 @@ Instance<T>::Instance(const Mesh<T>& mesh, const Mat4<T>& matrix) : placement_(m
     const Box<T> own = mesh.bounds();
     if (own.is_empty()) return;
     if (const Box<T> placed = placement_(own); is_valid(placed.min) && is_valid(placed.max)) {
-        frame_ = LocalFrame<T>(placement_, own);
+        if (Ordinary<T>::holds(own) && Ordinary<T>::holds(placed)) frame_ = LocalFrame<T>(placement_, own);
     } else {
         std::vector<Vec3<T>> vertices;
         for (Index index = 0; index < mesh.size(); ++index) {
@@ -81,10 +99,17 @@ const MeshData<T>& Instance<T>::walked() const noexcept {
 
 template <Real T>
 Box<T> Instance<T>::loose_bounds() const noexcept {
-    Box<T> box;
-    const Node<T>& root = view_.bvh.root();
-    for (unsigned lanes = root.used(); lanes != 0;) box = spanning(box, placement_(root.boxes.get(take_lowest(lanes))));
-    return box;
+    const BvhView<T> bvh = view_.bvh;
+    return box_of_extents<T>([&](int side, T& best) {
+        search_outward(bvh.root(), placement_, side, best, [&](unsigned lane, T extent) {
+            if (!bvh.root().is_branch(lane)) {
+                best = extent;
+            } else {
+                search_outward(bvh.child(bvh.root(), lane), placement_, side, best,
+                               [&](unsigned /*lane*/, T own) { best = own; });
+            }
+        });
+    });
 }
 
 template <Real T>
@@ -104,19 +129,13 @@ Box<T> SceneData<T>::bounds() const noexcept {
     const BvhView<T> bvh = tree.view();
     return box_of_extents<T>([&](int side, T& best) {
         search_outward(bvh, bvh.root(), {}, side, best,
-                       [&](Place place) { raise_to_extent(instances[bvh.item_at(place)].placed(), side, best); });
+                       [&](Index instance) { raise_to_extent(instances[instance].placed(), side, best); });
     });
 }
 
 template <Real T>
 void SceneData<T>::for_instances_near(const Shape<T>& shape, Meter& meter, FunctionRef<bool(Index)> f) const {
-    const auto take = [&](Leaf<T> leaf, unsigned lanes) {
-        while (lanes != 0) {
-            if (!f(leaf.item(take_lowest(lanes)))) return false;
-        }
-        return true;
-    };
-    kernels<MeshShapeKernels, T>().visit(tree.view(), nullptr, shape, take, meter);
+    kernels<MeshShapeKernels, T>().visit_items(tree.view(), shape, f, meter);
 }
 
 template class Instance<float>;

@@ -20,6 +20,9 @@ public:
 
     /// What queries walk.
     [[nodiscard]] BOXEN_HOT PlacedMesh<T> placed() const noexcept { return {view_, &placement_}; }
+    [[nodiscard]] BOXEN_HOT const MeshView<T>& view() const noexcept { return view_; }
+    [[nodiscard]] BOXEN_HOT const Placement<T>& placement() const noexcept { return placement_; }
+    /// Usable only if the mesh is of Ordinary size, both in its own space and in the world.
     [[nodiscard]] BOXEN_HOT const LocalFrame<T>& frame() const noexcept { return frame_; }
     [[nodiscard]] const MeshData<T>& walked() const noexcept;
     [[nodiscard]] Triangle<T> triangle(Index index) const noexcept { return placement_(walked().triangle(index)); }

@@ -1,5 +1,5 @@
-// Lines against the instances of a Scene. Boxes are passed in each mesh's own space, and triangles decided in the
-// world.
+// Lines against the instances of a Scene. Each is walked in its mesh's own space, and only the triangles that a widened
+// line meets there are placed, and decided in the world.
 
 #include "scene/instances/kernels.hpp"
 #include "simd/dispatch.hpp"
@@ -12,194 +12,191 @@
 #include "bvh/traverse/rays/line_batch-inl.hpp"
 #include "mesh/rays/batch_leaves-inl.hpp"
 #include "mesh/rays/reports-inl.hpp"
-#include "mesh/storage/placed-inl.hpp"
+#include "mesh/rays/search-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 namespace {
-
-/// A PlacedMesh that has a placement, with the members of a MeshView.
-template <Real T>
-struct PlacedView : MeshView<T> {
-    const Placement<T>* placement = nullptr;
-
-    [[nodiscard]] HWY_INLINE TriangleLanes<T> triangles_of(Leaf<T> leaf) const {
-        TriangleLanes<T> placed;
-        place(*placement, MeshView<T>::triangles_of(leaf), placed);
-        return placed;
-    }
-
-    [[nodiscard]] HWY_INLINE Triangle<T> triangle_at(Place at) const {
-        return (*placement)(MeshView<T>::triangle_at(at));
-    }
-};
-
-template <Real T>
-HWY_INLINE PlacedView<T> view_of(const Instance<T>& instance) {
-    return {instance.placed().own, instance.placed().placement};
-}
 
 template <Real T>
 HWY_INLINE SceneHit<T> scene_hit(Index instance, const MeshHit<T>& hit) {
     return {instance, hit.index, hit.t, hit.u, hit.v, hit.point, hit.normal};
 }
 
-/// One line's search. It is the leaves and the collector at both levels.
-template <Real T>
-class LineSearch {
-public:
-    HWY_INLINE LineSearch(const SceneData<T>& scene, const Line<T>& line, const HitTest<SceneHit<T>>* keep,
-                          Wanted wanted, Meter& meter)
-        : scene_(scene), line_(line), keep_(keep), wanted_(wanted), meter_(meter), filter_(line) {}
-
-    /// True if there is a hit.
-    HWY_NOINLINE bool run() {
-        if (!filter_.meets_nothing()) walk_in_world(scene_.tree.view(), nullptr);
-        return has_hit();
-    }
-
-    [[nodiscard]] HWY_INLINE SceneHit<T> hit() const { return hit_at(winner_, best_.best, best_.place); }
-
-    template <class Search>
-    HWY_INLINE bool take(Search& search, Leaf<T> leaf, unsigned lanes, const T* keys) {
-        if (entered_ == nowhere) {
-            do {
-                const unsigned lane = nearest_lane<true>(lanes, keys);
-                enter(leaf.item(lane));
-                if (has_hit()) search.metric.limit_to(TriangleTimes<T>::farthest(best_.best.value));
-                lanes = (lanes ^ 1U << lane) & lanes_up_to(keys, search.metric.horizon);
-            } while (lanes != 0 && !is_done());
-        } else if (take_triangles(leaf, lanes)) {
-            search.metric.limit_to(TriangleTimes<T>::farthest(best_.best.value));
-        }
-        return !is_done();
-    }
-
-private:
-    [[nodiscard]] HWY_INLINE bool has_hit() const { return winner_ != nowhere; }
-    [[nodiscard]] HWY_INLINE bool is_done() const { return wanted_ == Wanted::any_hit && has_hit(); }
-
-    [[nodiscard]] HWY_NOINLINE SceneHit<T> hit_at(Index instance, Rank<T> rank, Place at) const {
-        return scene_hit(instance, mesh_hit(line_, scene_.instances[instance].placed().triangle_at(at), rank));
-    }
-
-    template <class Metric>
-    HWY_INLINE void walk(BvhView<T> bvh, Metric metric) {
-        if (has_hit()) metric.limit_to(TriangleTimes<T>::farthest(best_.best.value));
-        Coherence none;
-        walk_near_to_far(bvh, metric, *this, *this, meter_, none);
-    }
-
-    HWY_NOINLINE void walk_in_world(BvhView<T> bvh, const Placement<T>* placement) {
-        walk(bvh, InWorld<T, AlongLine<T, NotInPlane<T>>>{{filter_}, placement});
-    }
-
-    HWY_NOINLINE void enter(Index instance) {
-        entered_ = instance;
-        const PlacedMesh<T> mesh = scene_.instances[instance].placed();
-        if (FusedSlabs<T> local(line_, scene_.instances[instance].frame()); HWY_LIKELY(local.is_usable)) {
-            walk(mesh.own.bvh, AlongLine<T, FusedSlabs<T>>{local});
-        } else {
-            walk_in_world(mesh.own.bvh, mesh.placement);
-        }
-        entered_ = nowhere;
-    }
-
-    /// True if one is the best so far.
-    HWY_INLINE bool take_triangles(Leaf<T> leaf, unsigned lanes) {
-        const TriangleLanes<T> triangles = view_of(scene_.instances[entered_]).triangles_of(leaf);
-        const Verdicts verdicts = LineTriangleFilter<T>(line_).verdicts(triangles);
-        return (lanes & verdicts.maybe) != 0 && offer(leaf, triangles, {lanes & verdicts.maybe, verdicts.sure});
-    }
-
-    HWY_NOINLINE bool offer(Leaf<T> leaf, const TriangleLanes<T>& triangles, Verdicts candidates) {
-        const auto if_kept = [&](Rank<T> rank, Place at) {
-            SceneHit<T> hit = hit_at(entered_, rank, at);
-            scene_.instances[entered_].keep_outside(hit.normal);
-            return (*keep_)(hit) ? std::optional(rank.value) : std::nullopt;
-        };
-        const Accept<T> accept = if_kept;
-        // A tie with another instance is won by any index, or by none.
-        Closest<T> closest{keep_ != nullptr ? &accept : nullptr, best_.best};
-        if (entered_ != winner_) closest.best.index = entered_ < winner_ ? nowhere : 0;
-        const BvhView<T> bvh = scene_.instances[entered_].placed().own.bvh;
-        if (!TriangleTimes<T>{line_, meter_}.offer_hits(bvh, leaf, triangles, candidates, closest)) return false;
-        best_ = {nullptr, closest.best, closest.place};
-        winner_ = entered_;
-        return true;
-    }
-
-    const SceneData<T>& scene_;
-    const Line<T>& line_;
-    const HitTest<SceneHit<T>>* keep_;
-    Wanted wanted_;
-    Meter& meter_;
-    NotInPlane<T> filter_;
-    Index entered_ = nowhere;  // the instance that is being walked
-    Index winner_ = nowhere;
-    Closest<T> best_;
-};
-
-template <Real T>
-HWY_NOINLINE std::optional<SceneHit<T>> first_hit(const SceneData<T>& scene, const Line<T>& line,
-                                                  const HitTest<SceneHit<T>>* keep, Meter& meter) {
-    LineSearch<T> search(scene, line, keep, Wanted::first_hit, meter);
-    return search.run() ? std::optional(search.hit()) : std::nullopt;
-}
-
-template <Real T>
-HWY_NOINLINE bool any_hit(const SceneData<T>& scene, const Line<T>& line, const HitTest<SceneHit<T>>* keep,
-                          Meter& meter) {
-    return LineSearch<T>(scene, line, keep, Wanted::any_hit, meter).run();
-}
-
 /// The Nested leaves of bvh/traverse/rays/chunk-inl.hpp.
 template <Real T>
 struct InstanceLeaves {
-    using Inner = TriangleBatchLeaves<T, PlacedView<T>>;
+    using Inner = TriangleBatchLeaves<T, true>;
     static constexpr double time_tolerance = Inner::time_tolerance;
 
     BvhView<T> bvh;
     const Instance<T>* instances;
 
-    [[nodiscard]] HWY_INLINE Inner inner(Index instance) const { return {view_of(instances[instance])}; }
-    [[nodiscard]] HWY_INLINE const LocalFrame<T>& frame(Index instance) const { return instances[instance].frame(); }
-    [[nodiscard]] HWY_INLINE FusedSlabs<T> filter_in(Index instance, const Line<T>& line) const {
-        return FusedSlabs<T>(line, frame(instance));
+    explicit InstanceLeaves(const SceneData<T>& scene) : bvh(scene.tree.view()), instances(scene.instances.data()) {}
+
+    [[nodiscard]] HWY_INLINE Inner inner(Index instance) const {
+        return {{instances[instance].view(), &instances[instance].placement()}};
     }
+
+    [[nodiscard]] HWY_INLINE const LocalFrame<T>& frame(Index instance) const { return instances[instance].frame(); }
+
+    template <Wanted What>
+    HWY_NOINLINE BestHit<T> find(const Line<T>& line, Meter& meter, Coherence& coherence,
+                                 const KeepHit<T>* keep = nullptr) const;
+};
+
+/// One line's search. It is the items of walk_along for the scene's tree, and the leaves and collector of the general
+/// walk.
+template <Wanted What, Real T>
+class SceneSearch {
+public:
+    static constexpr ItemsAs items_as = ItemsAs::indices;
+
+    HWY_INLINE SceneSearch(const InstanceLeaves<T>& leaves, const Line<T>& line, const KeepHit<T>* keep, Meter& meter)
+        : search_{leaves, line, keep, meter}, in_world_(line, true) {}
+
+    HWY_INLINE BestHit<T> run(Coherence& coherence) {
+        const BvhView<T> bvh = search_.leaves.bvh;
+        if (HWY_UNLIKELY(!in_world_.slabs.is_usable)) in_world_.slabs.admit_parallel(search_.line, bvh.bounds());
+        if (HWY_LIKELY(in_world_.slabs.is_usable)) {
+            coherence.note(walk_along(bvh, in_world_.slabs, *this, coherence.is_high(), search_.meter));
+        } else {
+            run_general();
+        }
+        return search_.best;
+    }
+
+    HWY_INLINE void prefetch_item(Index instance) const { prefetch(search_.leaves.frame(instance)); }
+
+    HWY_INLINE bool visit(Index instance) {
+        enter(instance);
+        if constexpr (What == Wanted::first_hit) in_world_.slabs.end_at(search_.horizon());
+        return !search_.is_done();
+    }
+
+    template <class Walk>
+    HWY_INLINE bool take(Walk& walk, Leaf<T> node, unsigned lanes, const T* keys) {
+        do {
+            const unsigned lane = nearest_lane<true>(lanes, keys);
+            enter(node.item(lane));
+            if (search_.best.place != nowhere) walk.metric.limit_to(search_.horizon());
+            lanes = (lanes ^ 1U << lane) & lanes_up_to(keys, walk.metric.horizon);
+        } while (lanes != 0 && !search_.is_done());
+        return !search_.is_done();
+    }
+
+private:
+    struct InstanceAlong : LeavesAlong<T, true> {
+        SceneSearch& scene;
+        Index instance;
+
+        HWY_INLINE bool visit(Index group) {
+            unsigned survivors = 0;
+            const auto note = [&](std::size_t first, unsigned maybe) BOXEN_LANE_LAMBDA {
+                survivors |= maybe << first;
+                return false;
+            };
+            opaque(this->line).test(this->mesh.leaves[group], note, [](auto... /*verdicts*/) BOXEN_LANE_LAMBDA {});
+            if (HWY_LIKELY(survivors == 0) || !scene.weigh(instance, group, survivors)) return true;
+            this->line.slabs.end_at(scene.search_.horizon());
+            return !scene.search_.is_done();
+        }
+    };
+
+    HWY_NOINLINE void run_general() {
+        NotInPlane<T> filter(search_.line);
+        if (filter.meets_nothing()) return;
+        AlongLine<T, NotInPlane<T>> metric{filter};
+        Coherence none;
+        walk_near_to_far(search_.leaves.bvh, metric, *this, *this, search_.meter, none);
+    }
+
+    HWY_NOINLINE void enter(Index instance) {
+        const Instance<T>& entered = search_.leaves.instances[instance];
+        FilteredLine<T, true> line(search_.line, entered.frame());
+        if (HWY_UNLIKELY(!line.slabs.is_usable))
+            return GeneralSearch<What, T, InstanceLeaves<T>>::run(search_, instance, false);
+        line.slabs.end_at(search_.horizon());
+        InstanceAlong items{{entered.view(), line}, *this, instance};
+        walk_along(entered.view().bvh, line.slabs, items, false, search_.meter);
+    }
+
+    HWY_NOINLINE bool weigh(Index instance, Index group, unsigned lanes) {
+        const auto mesh = search_.leaves.inner(instance);
+        TriangleLanes<T> room;
+        return search_.take(in_world_, mesh.triangles_of(group, room), instance, group, lanes & mesh.used(group),
+                            search_.keep == nullptr);
+    }
+
+    TriangleSearch<What, T, InstanceLeaves<T>> search_;
+    FilteredLine<T> in_world_;
 };
 
 template <Real T>
-struct InstanceReports : TriangleReports<T, PlacedView<T>> {
-    using Inner = TriangleReports<T, PlacedView<T>>;
+template <Wanted What>
+BestHit<T> InstanceLeaves<T>::find(const Line<T>& line, Meter& meter, Coherence& coherence,
+                                   const KeepHit<T>* keep) const {
+    return SceneSearch<What, T>(*this, line, keep, meter).run(coherence);
+}
+
+template <Wanted What, Real T>
+HWY_INLINE BestHit<T> find_kept(const InstanceLeaves<T>& leaves, const Line<T>& line, const HitTest<SceneHit<T>>* keep,
+                                Meter& meter) {
+    bool is_found = false;
+    const auto is_kept = [&](Index instance, Rank<T> /*rank*/, Place at) HWY_ATTR {
+        if (What == Wanted::any_hit && is_found) return true;
+        SceneHit<T> hit = scene_hit(instance, leaves.inner(instance).hit_at(line, at));
+        leaves.instances[instance].keep_outside(hit.normal);
+        return is_found = (*keep)(hit);
+    };
+    const KeepHit<T> keep_hit = is_kept;
+    return leaves.template find<What>(line, meter, coherence_of_single_calls(), keep != nullptr ? &keep_hit : nullptr);
+}
+
+template <Real T>
+HWY_NOINLINE std::optional<SceneHit<T>> first_hit(const SceneData<T>& scene, const Line<T>& line,
+                                                  const HitTest<SceneHit<T>>* keep, Meter& meter) {
+    const InstanceLeaves<T> leaves(scene);
+    const BestHit<T> best = find_kept<Wanted::first_hit>(leaves, line, keep, meter);
+    if (best.place == nowhere) return std::nullopt;
+    return scene_hit(best.instance, leaves.inner(best.instance).hit_at(line, best.place));
+}
+
+template <Real T>
+HWY_NOINLINE bool any_hit(const SceneData<T>& scene, const Line<T>& line, const HitTest<SceneHit<T>>* keep,
+                          Meter& meter) {
+    return find_kept<Wanted::any_hit>(InstanceLeaves<T>(scene), line, keep, meter).place != nowhere;
+}
+
+template <Real T>
+struct InstanceReports : TriangleReports<T, true> {
+    using Inner = TriangleReports<T, true>;
 
     struct OfInstance : Inner {
         Index instance;
 
-        [[nodiscard]] HWY_INLINE SceneHit<T> hit_at(const Line<T>& line, Place place) const {
-            return scene_hit(instance, Inner::hit_at(line, place));
+        [[nodiscard]] HWY_INLINE SceneHit<T> hit_at(const Line<T>& line, Place at) const {
+            return scene_hit(instance, Inner::hit_at(line, at));
         }
     };
 
     const Instance<T>* instances;
 
     [[nodiscard]] HWY_INLINE OfInstance of_instance(Index instance) const {
-        return {{view_of(instances[instance])}, instance};
+        return {{{instances[instance].view(), &instances[instance].placement()}}, instance};
     }
 };
 
 template <Real T>
 void first_hits(const SceneData<T>& scene, Lines<T> lines, std::span<std::optional<SceneHit<T>>> hits, Meter& meter) {
-    const InstanceLeaves<T> leaves{scene.tree.view(), scene.instances.data()};
-    cast_lines(leaves, InstanceReports<T>{{}, leaves.instances}, lines, hits, meter,
+    cast_lines(InstanceLeaves<T>(scene), InstanceReports<T>{{}, scene.instances.data()}, lines, hits, meter,
                [&](const Line<T>& line, Coherence& /*unused*/)
                    BOXEN_LANE_LAMBDA { return first_hit<T>(scene, line, nullptr, meter); });
 }
 
 template <Real T>
 void any_hits(const SceneData<T>& scene, Lines<T> lines, std::span<bool> hits, Meter& meter) {
-    const InstanceLeaves<T> leaves{scene.tree.view(), scene.instances.data()};
-    cast_lines(leaves, InstanceReports<T>{{}, leaves.instances}, lines, hits, meter,
+    cast_lines(InstanceLeaves<T>(scene), InstanceReports<T>{{}, scene.instances.data()}, lines, hits, meter,
                [&](const Line<T>& line, Coherence& /*unused*/)
                    BOXEN_LANE_LAMBDA { return any_hit<T>(scene, line, nullptr, meter); });
 }

@@ -75,7 +75,7 @@ struct Searches<Scene<T>> {
             return is_kept(keep, instance) ? moving.offer(scene.instances[instance].placed(), instance, nullptr, meter)
                                            : std::nullopt;
         };
-        kernels<MeshShapeKernels, T>().sweep(bvh(), nullptr, moving.reach(), 1, time_at, meter);
+        kernels<MeshShapeKernels, T>().sweep_items(bvh(), moving.reach(), 1, time_at, meter);
         const auto found = moving.contact();
         if (!found) return std::nullopt;
         const auto [index, t, point, normal] = found->contact;

@@ -1,20 +1,14 @@
 // What packets and streams share: a chunk of ordinary lines, and the best hit of each so far. For wide targets.
 //
-// A line keeps bounds on the time of its best hit. An item replaces that hit if the bounds show it to be surely
-// earlier. Any other item that may matter is settled by the exact stage of the single call, so both find the same hit.
-// Their leaves have
-//   bvh, time_tolerance            the tree, and the relative error of a reported time;
-//   for_packet(leaf, packet)       an object whose test(lane, lines, f) calls f(TimedVerdicts [, EntryFace])
-//                                  for one item against a vector of lines;
-//   for_line(leaf, slice, line, falling) -> TimedVerdicts, for a vector of items against one line;
-//   prefetch_items(leaf)           a chance to ask for their data;
-//   rules_out(leaf, line, t)       optional: items that are surely not hit, where one in doubt may be as early as t;
-//   closest_in(line, leaf, verdicts, meter) -> Closest, exactly, among those items;
-//   time_at(line, place)           the reported time of a hit.
-// Or they are Nested: the items are instances, each a tree in a space of its own. Such leaves have bvh, time_tolerance,
-//   inner(instance) -> Inner       leaves as above, which work in the world;
-//   frame(instance)                the LocalFrame in which its boxes lie;
-//   filter_in(instance, line)      the line's FusedSlabs in that frame.
+// Their leaves are as best_hit-inl.hpp describes them, and also have
+//   for_packet(group, packet)                 an object whose test(lane, lines, f) calls f(TimedVerdicts [, EntryFace])
+//                                             for one item against a vector of lines;
+//   for_line(group, first, line, falling)     the TimedVerdicts of a vector of items against one line;
+// Where the items of the tree are leaves, they are Grouped, and have
+//   used(group), boxes_of(group), prefetch(is_leaf, number);
+//   narrow(node, line, horizon, lanes, keys)  as for walk_along.
+// Nested ones have instead frame(instance), the LocalFrame in which its boxes lie. They take no stream, so for each
+// other line they have find<What>(line, meter, coherence), which gives its BestHit.
 
 #if defined(BOXEN_BVH_TRAVERSE_RAYS_CHUNK) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOXEN_BVH_TRAVERSE_RAYS_CHUNK
@@ -23,20 +17,15 @@
 #define BOXEN_BVH_TRAVERSE_RAYS_CHUNK
 #endif
 
-#include "bvh/traverse/collectors.hpp"
 #include "bvh/traverse/near_to_far-inl.hpp"
+#include "bvh/traverse/rays/best_hit-inl.hpp"
 #include "bvh/traverse/rays/timed_boxes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 
-/// What is asked of each line.
-enum class Wanted { first_hit, any_hit };
-
 template <class Leaves>
-concept Nested = requires {
-    typename Leaves::Inner;
-};
+concept Grouped = Leaves::are_grouped;
 
 /// The answer for each line of a chunk.
 struct Winners {
@@ -63,15 +52,6 @@ private:
 
 #if BOXEN_WIDE_TARGET
 
-/// The reported time of the hit at `place` is within [low, high]. With no hit, both are t_max.
-template <Real T>
-struct BestHit {
-    T low;
-    T high;
-    Place place;
-    Index instance = 0;
-};
-
 template <Real T, class Leaves>
 struct Chunk {
     /// A box that is entered by raised(high, reach_margin) may hold an item that reports `high`: the estimate of its
@@ -84,31 +64,9 @@ struct Chunk {
     Winners& winners;
     Meter& meter;
 
-    [[nodiscard]] HWY_INLINE auto inner([[maybe_unused]] Index instance) const {
-        if constexpr (Nested<Leaves>) {
-            return leaves.inner(instance);
-        } else {
-            return leaves;
-        }
-    }
-
-    /// Lets some items of a node compete exactly with the best hit of line i.
-    HWY_NOINLINE void settle(std::size_t i, Index instance, const Node<T>& node, Verdicts candidates,
-                             BestHit<T>& best) const {
-        const Line<T> line = lines[i];
-        const Closest<T> found = inner(instance).closest_in(line, node, candidates, meter);
-        if (!found.best.is_result() || found.best.value > best.high) return;
-        if (best.place != nowhere && !(found.best.value < best.low)) {
-            const auto theirs = inner(best.instance);
-            const Rank<T> rival{best.low == best.high ? best.low : theirs.time_at(line, best.place),
-                                theirs.bvh.item_at(best.place)};
-            if (best.instance == instance ? rival < found.best
-                                          : Rank<T>{rival.value, best.instance} < Rank<T>{found.best.value, instance}) {
-                best.low = best.high = rival.value;
-                return;
-            }
-        }
-        best = {found.best.value, found.best.value, found.place, instance};
+    /// Lets some items of a group compete exactly with the best hit of line i.
+    HWY_INLINE void settle(std::size_t i, Index instance, Index group, Verdicts candidates, BestHit<T>& best) const {
+        best.settle(leaves, lines[i], instance, group, candidates, nullptr, meter);
     }
 };
 

@@ -45,7 +45,7 @@ struct FusedSlabs {
     T full_t_max;  // before any end_at
     bool is_usable;
 
-    HWY_INLINE explicit FusedSlabs(const Line<T>& line)
+    HWY_INLINE explicit FusedSlabs(const Line<T>& line, AxisLanes<T>* rounded = nullptr)
         : t_min(line.t_min + 0), t_max(line.t_max + 0), full_t_max(line.t_max) {
         const auto splat = [&](T value) BOXEN_LANE_LAMBDA { return hn::Set(tag, value); };
         unsigned ordinary = 0;
@@ -55,8 +55,9 @@ struct FusedSlabs {
                 return hn::IfThenElse(hn::FirstN(tag, axis == 0 ? 1 : 0), splat(v.x),
                                       hn::IfThenElse(hn::FirstN(tag, 2 - axis), splat(v.y), splat(v.z)));
             };
-            const auto origin = lanes_of(line.origin);
-            ordinary |= set_axes(axis, origin, origin, hn::Sub(lanes_of(line.head), lanes_of(line.tail)));
+            const auto origin = lanes_of(line.origin), speed = hn::Sub(lanes_of(line.head), lanes_of(line.tail));
+            ordinary |= set_axes(axis, origin, origin, speed);
+            if (rounded != nullptr) rounded->set(axis, origin, speed);
         }
         falling &= 7;
         is_usable = (ordinary & 7) == 7 && t_min >= 0 && t_min <= t_max;
@@ -64,22 +65,52 @@ struct FusedSlabs {
 
     /// For the boxes of a placed mesh, in its own space. `maybe` passes those with a triangle that the line hits in the
     /// world, and `key` is not above the time of that. Nothing is sure.
-    HWY_INLINE FusedSlabs(const Line<T>& line, const LocalFrame<T>& frame)
+    HWY_INLINE FusedSlabs(const Line<T>& line, const LocalFrame<T>& frame, AxisLanes<T>& local)
         : t_min(line.t_min + 0), t_max(line.t_max + 0), full_t_max(line.t_max) {
         const Vec3<T> from = line.origin - frame.offset, heading = line.head - line.tail;
         unsigned ordinary = 0;
         for (std::size_t axis = 0; axis < 3; axis += hn::Lanes(tag)) {
-            hn::Vec<hn::CappedTag<T, 4>> in_origin, out_origin, speed;
+            hn::Vec<hn::CappedTag<T, 4>> origin, width, speed;
             widen_locally([&](int row) BOXEN_LANE_LAMBDA { return hn::LoadU(tag, frame.rows[row] + axis); },
                           [&](int k) BOXEN_LANE_LAMBDA { return hn::Set(tag, from[k]); },
-                          [&](int k) BOXEN_LANE_LAMBDA { return hn::Set(tag, heading[k]); }, in_origin, out_origin,
-                          speed);
-            ordinary |= set_axes(axis, in_origin, out_origin, speed);
+                          [&](int k) BOXEN_LANE_LAMBDA { return hn::Set(tag, heading[k]); }, origin, width, speed);
+            ordinary |= set_axes(axis, hn::Add(origin, width), hn::Sub(origin, width), speed);
+            local.set(axis, origin, speed);
+            hn::StoreU(hn::Abs(width), tag, local.widths + axis);
         }
         falling &= 7;
         const T length = absolute(heading.x) + absolute(heading.y) + absolute(heading.z);
         is_usable =
             (ordinary & 7) == 7 && t_min >= 0 && t_min <= t_max && length >= Ordinary<T>::small && frame.is_usable;
+    }
+
+    // An axis on which the line is slower than s = 2^-30 of its fastest, or 2^-60 in double, counts as rising at s. Let
+    // `longest` be twice the time by which it has left the bounds. Where the line is within a slab at t, it would by
+    // then have entered at s too, and would have left at most 2 t before. So the exits are put off by twice `longest`,
+    // which covers its rounding, and widens a box by u / 16 of the bounds' distance from the line's origin.
+    /// Makes it usable for a forward line that is parallel to an axis, if it can. Nothing is then sure.
+    HWY_NOINLINE void admit_parallel(const Line<T>& line, const Box<T>& bounds) {
+        T origin[4] = {}, speed[4] = {1, 1, 1, 1}, fastest = 0, farthest = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+            origin[axis] = line.origin[axis];
+            speed[axis] = line.head[axis] - line.tail[axis];
+            fastest = maximum(absolute(speed[axis]), fastest);
+            farthest = maximum(farthest, maximum(bounds.max[axis] - origin[axis], origin[axis] - bounds.min[axis]));
+        }
+        const T slowest = fastest * static_cast<T>(std::same_as<T, float> ? 0x1p-30 : 0x1p-60);
+        const T longest = (farthest + Ordinary<T>::small) / fastest * 2;
+        unsigned slow = 0, ordinary = falling = 0;
+        for (unsigned axis = 0; axis < 3; ++axis) {
+            if (absolute(speed[axis]) < slowest) speed[axis] = slowest, slow |= 1U << axis;
+        }
+        for (std::size_t axis = 0; axis < 3; axis += hn::Lanes(tag)) {
+            const auto from = hn::LoadU(tag, origin + axis);
+            ordinary |= set_axes(axis, from, from, hn::LoadU(tag, speed + axis));
+        }
+        while (slow != 0) out_shift[take_lowest(slow)] += 2 * longest;
+        falling &= 7;
+        is_usable = (ordinary & 7) == 7 && t_min >= 0 && t_min <= t_max && fastest >= Ordinary<T>::small &&
+                    longest < harmless_addend<T> / 4;
     }
 
     /// From `axis` on, one a lane. Gives the set of those that are of ordinary size.
@@ -153,12 +184,6 @@ struct FusedSlabs {
                           hn::Min(hn::Min(early_out(second), early_out(third)), boxes.splat(full_t_max)));
         };
         return hn::And(hn::And(in_time(0, 1, 2), in_time(1, 2, 0)), in_time(2, 0, 1));
-    }
-
-    /// True at most where the endless line's passage through the box lies within the range.
-    template <class Boxes>
-    [[nodiscard]] HWY_INLINE auto spans(Boxes boxes) const {
-        return hn::And(hn::Gt(key(boxes), boxes.splat(t_min)), hn::Lt(last(boxes), boxes.splat(t_max)));
     }
 
     /// Shortens the line, and gives the highest key of a box that could report an entrance at t or before.

@@ -40,9 +40,7 @@ class ChunkCaster {
 public:
     HWY_INLINE ChunkCaster(const Leaves& leaves, Meter& meter) : leaves_(leaves), meter_(meter) {
         const Box<T> bounds = leaves.bvh.bounds();
-        const T large = Ordinary<T>::large;
-        if (bounds.is_empty() || !boxen::contains(Box<T>{{-large, -large, -large}, {large, large, large}}, bounds))
-            return;
+        if (bounds.is_empty() || !Ordinary<T>::holds(bounds)) return;
         scene_size_ =
             maximum(bounds.max.x - bounds.min.x, maximum(bounds.max.y - bounds.min.y, bounds.max.z - bounds.min.z));
         for (int axis = 0; axis < 3; ++axis) extent_ = maximum(extent_, maximum(-bounds.min[axis], bounds.max[axis]));
@@ -86,7 +84,7 @@ public:
         }
         if (streamed.all().empty()) return;
         const std::size_t unsuited = alone.all().size();
-        const std::size_t visited = Stream<What, T, Leaves>(chunk, extent_, alone).cast(streamed.all());
+        const std::size_t visited = cast_apart(chunk, streamed.all(), alone);
         if (streamed.all().size() >= packet_width)
             nodes_a_line_ = std::max(visited / streamed.all().size(), usual_nodes);
         chunks_.note(2 * (alone.all().size() - unsuited) < lines.size());
@@ -144,6 +142,22 @@ private:
         return left | lines;
     }
 
+    /// Gives the number of nodes visited.
+    HWY_INLINE std::size_t cast_apart(const Chunk<T, Leaves>& chunk, std::span<const std::uint16_t> lines,
+                                      [[maybe_unused]] LineList& alone) {
+        if constexpr (Nested<Leaves>) {
+            const std::uint64_t before = meter_.counts().nodes;
+            for (const std::size_t i : lines) {
+                const BestHit<T> best = leaves_.template find<What>(chunk.lines[i], meter_, coherence_);
+                chunk.winners.places[i] = best.place;
+                chunk.winners.instances[i] = best.instance;
+            }
+            return static_cast<std::size_t>(meter_.counts().nodes - before);
+        } else {
+            return Stream<What, T, Leaves>(chunk, extent_, alone).cast(lines);
+        }
+    }
+
     HWY_NOINLINE bool cast_packet(const Chunk<T, Leaves>& chunk, std::size_t first, unsigned members,
                                   std::size_t budget) {
         return Packet<What, T, Leaves>(chunk, first, members).cast(budget);
@@ -156,6 +170,7 @@ private:
     T extent_ = 0;
     unsigned flat_axis_ = 3;  // if there is none
     std::size_t nodes_a_line_ = usual_nodes;
+    Coherence coherence_;
     Backoff packets_;
     Backoff chunks_;
 };

@@ -1,24 +1,12 @@
 #pragma once
 
 #include "boxen/core/line.hpp"
+#include "bvh/ordinary.hpp"
 
 namespace boxen::detail {
 
 /// A batch is cast this many lines at a time.
 inline constexpr std::size_t chunk_length = 256;
-
-/// The sizes within which the filters of a batch neither overflow nor lose much to underflow.
-template <Real T>
-struct Ordinary {
-    static constexpr bool is_float = std::same_as<T, float>;
-
-    /// The most for a coordinate or a component of a direction.
-    static constexpr T large = static_cast<T>(is_float ? 0x1p38 : 0x1p330);
-    /// The least for the longest component of a direction. u small^3 is at least 64 tiny.
-    static constexpr T small = static_cast<T>(is_float ? 0x1p-32 : 0x1p-320);
-    /// The least for a component of an origin or a direction, unless it is 0. It is above tiny / u.
-    static constexpr T least = static_cast<T>(is_float ? 0x1p-80 : 0x1p-640);
-};
 
 /// The lines of a chunk, side by side. A line is ordinary if it is valid, starts at +0 or later, and is of Ordinary
 /// sizes.

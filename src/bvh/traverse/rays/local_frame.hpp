@@ -16,8 +16,8 @@
 // which leaves a tenth for the rounding of that bound. Underflow: W holds tiny / u, and 16 tiny are added. S and |d|
 // are of ordinary size, so a flushed part of N d is far below u S |d|.
 
+#include "bvh/ordinary.hpp"
 #include "bvh/placement.hpp"
-#include "bvh/traverse/rays/line_lanes.hpp"
 
 namespace boxen::detail {
 

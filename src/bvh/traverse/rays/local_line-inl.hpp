@@ -13,11 +13,27 @@
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 
+/// A line with an axis in each lane. The fourth is 0 or repeats one.
+template <Real T>
+struct AxisLanes {
+    T origin[4];
+    T direction[4];
+    /// Only in a mesh's own space: where the true line meets a placed triangle, this one passes the mesh's own point at
+    /// the same time, within these.
+    T widths[4];
+
+    template <class V>
+    HWY_INLINE void set(std::size_t axis, V its_origin, V its_direction) {
+        hn::StoreU(its_origin, hn::CappedTag<T, 4>{}, origin + axis);
+        hn::StoreU(its_direction, hn::CappedTag<T, 4>{}, direction + axis);
+    }
+};
+
 /// The lanes are lines or axes: read(row) gives a row of the frame. from(k) gives a component of o - c, and heading(k)
-/// one of d. A box is entered no sooner than from `in_origin`, and left no later than from `out_origin`.
+/// one of d. A box is entered no sooner than from origin + width, and left no later than from origin - width.
 /// A direction that overflows to NaN may be dropped by Max. Its rounding is then so large that set_axes refuses it.
 template <class V, class Read, class From, class Heading>
-HWY_INLINE void widen_locally(const Read& read, const From& from, const Heading& heading, V& in_origin, V& out_origin,
+HWY_INLINE void widen_locally(const Read& read, const From& from, const Heading& heading, V& origin, V& width,
                               V& speed) {
     using T = hn::TFromV<V>;
     const auto turned = [&](const auto& part) BOXEN_LANE_LAMBDA {
@@ -27,12 +43,11 @@ HWY_INLINE void widen_locally(const Read& read, const From& from, const Heading&
         return hn::Mul(hn::Max(hn::Max(hn::Abs(part(0)), hn::Abs(part(1))), hn::Abs(part(2))),
                        read(LocalFrame<T>::least_speed));
     };
-    const V origin = turned(from);
+    origin = turned(from);
     const V direction = turned(heading);
-    const V width = hn::MulAdd(rounding_of(from), hn::Set(hn::DFromV<V>{}, 12), read(LocalFrame<T>::slack));
+    width = hn::CopySignToAbs(hn::MulAdd(rounding_of(from), hn::Set(hn::DFromV<V>{}, 12), read(LocalFrame<T>::slack)),
+                              direction);
     speed = hn::CopySignToAbs(hn::Max(hn::Abs(direction), rounding_of(heading)), direction);
-    in_origin = hn::Add(origin, hn::CopySignToAbs(width, direction));
-    out_origin = hn::Sub(origin, hn::CopySignToAbs(width, direction));
 }
 
 }  // namespace boxen::detail::HWY_NAMESPACE

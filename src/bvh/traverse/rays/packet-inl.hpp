@@ -101,25 +101,24 @@ public:
 
     template <class Search>
     HWY_INLINE bool take(Search& search, const Node<T>& node, unsigned items, [[maybe_unused]] const T* keys) {
-        if constexpr (Nested<std::remove_cvref_t<decltype(search.leaves)>>) {
-            while (items != 0 && active_ != 0) {
+        using Own = std::remove_cvref_t<decltype(search.leaves)>;
+        if constexpr (Nested<Own> || Grouped<Own>) {
+            do {
                 const unsigned lane = nearest_lane<false>(items, keys);
-                if (!enter(node.child[lane])) return false;
-                if constexpr (What == Wanted::first_hit) search.metric.limit_to(greatest_of(high_, members_));
+                if constexpr (Nested<Own>) {
+                    if (!enter(node.child[lane]) || active_ == 0) return false;
+                    if constexpr (What == Wanted::first_hit) search.metric.limit_to(greatest_of(high_, members_));
+                } else {
+                    const Index group = node.child[lane];
+                    const unsigned lanes =
+                        search.leaves.used(group) & maybe_bits(search.leaves.boxes_of(group), search.metric.filter);
+                    if (lanes != 0 && !take_group(search, group, lanes)) return false;
+                }
                 items = (items ^ 1U << lane) & lanes_up_to(keys, search.metric.horizon);
-            }
-            return active_ != 0;
+            } while (items != 0);
+            return true;
         } else {
-            budget_ -= 2 + std::popcount(items) * static_cast<int>(packet_width / step);
-            if (budget_ < 0) return false;
-            auto prepared = search.leaves.for_packet(node, slabs_);
-            for (std::size_t i = 0; i < packet_width; i += step) {
-                if ((tested() >> i & ((std::uint64_t{1} << step) - 1)) != 0)
-                    test_items(node, search.bvh.place(node, 0), items, prepared, i);
-            }
-            if constexpr (What == Wanted::first_hit)
-                search.metric.limit_to(greatest_of(high_, Nested<Leaves> ? group_ : members_));
-            return tested() != 0;
+            return take_group(search, search.bvh.index_of(node), items);
         }
     }
 
@@ -130,7 +129,20 @@ private:
     using V = hn::Vec<hn::CappedTag<T, packet_width>>;
     using Integer = std::make_signed_t<Bits<T>>;
 
-    [[nodiscard]] HWY_INLINE unsigned tested() const { return Nested<Leaves> ? active_ & group_ : active_; }
+    [[nodiscard]] HWY_INLINE unsigned tested() const { return Nested<Leaves> ? active_ & alike_ : active_; }
+
+    template <class Search>
+    HWY_INLINE bool take_group(Search& search, Index group, unsigned items) {
+        budget_ -= 2 + std::popcount(items) * static_cast<int>(packet_width / step);
+        if (budget_ < 0) return false;
+        auto prepared = search.leaves.for_packet(group, slabs_);
+        for (std::size_t i = 0; i < packet_width; i += step) {
+            if ((tested() >> i & ((std::uint64_t{1} << step) - 1)) != 0) test_items(group, items, prepared, i);
+        }
+        if constexpr (What == Wanted::first_hit)
+            search.metric.limit_to(greatest_of(high_, Nested<Leaves> ? alike_ : members_));
+        return tested() != 0;
+    }
 
     /// The other lines have their answers from another packet, or get them later.
     HWY_INLINE void write_members(const Integer* values, Index* answers) const {
@@ -190,7 +202,7 @@ private:
         }
     }
 
-    /// Walks an instance, once for each group of lines that fall on the same axes there. False if it gives up.
+    /// Walks an instance, once for each set of lines that fall on the same axes there. False if it gives up.
     /// Lines and frame are of ordinary sizes, so only a time can overflow, and that keeps the order.
     HWY_NOINLINE bool enter(Index instance) {
         const LocalFrame<T>& frame = chunk_.leaves.frame(instance);
@@ -203,31 +215,30 @@ private:
             V axes = hn::Zero(tag);
             BOXEN_UNROLL
             for (unsigned axis = 0; axis < 3; ++axis) {
-                V in_origin, out_origin, speed;
-                widen_locally([&](int row) BOXEN_LANE_LAMBDA { return hn::Set(tag, frame.rows[row][axis]); },
-                              [&](int k) BOXEN_LANE_LAMBDA {
-                                  return read(chunk_.lanes.origin[k]) - hn::Set(tag, frame.offset[k]);
-                              },
-                              [&](int k) BOXEN_LANE_LAMBDA { return read(chunk_.lanes.direction[k]); }, in_origin,
-                              out_origin, speed);
-                hn::Store(in_origin, tag, rows[axis][0] + i);
-                hn::Store(out_origin, tag, rows[axis][1] + i);
+                V origin, width, speed;
+                widen_locally(
+                    [&](int row) BOXEN_LANE_LAMBDA { return hn::Set(tag, frame.rows[row][axis]); },
+                    [&](int k)
+                        BOXEN_LANE_LAMBDA { return read(chunk_.lanes.origin[k]) - hn::Set(tag, frame.offset[k]); },
+                    [&](int k) BOXEN_LANE_LAMBDA { return read(chunk_.lanes.direction[k]); }, origin, width, speed);
+                hn::Store(origin + width, tag, rows[axis][0] + i);
+                hn::Store(origin - width, tag, rows[axis][1] + i);
                 hn::Store(constant<V>(1) / speed, tag, rows[axis][2] + i);
                 axes = axes + hn::IfThenElseZero(hn::Lt(speed, hn::Zero(tag)), constant<V>(1 << axis));
             }
             hn::Store(axes, tag, falling + i);
         }
         entered_ = instance;
-        const auto inner = chunk_.inner(instance);
-        for (unsigned left = active_; left != 0 && budget_ >= 0; left ^= group_) {
+        const auto inner = chunk_.leaves.inner(instance);
+        for (unsigned left = active_; left != 0 && budget_ >= 0; left ^= alike_) {
             const V leader = hn::Set(tag, falling[std::countr_zero(left)]);
-            group_ = 0;
+            alike_ = 0;
             for (std::size_t i = 0; i < packet_width; i += step)
-                group_ |= left & bits_of(tag, hn::Eq(hn::Load(tag, falling + i), leader)) << i;
+                alike_ |= left & bits_of(tag, hn::Eq(hn::Load(tag, falling + i), leader)) << i;
             PacketSlabs<T> local = slabs_;
-            aim(local, group_, falling, [&](unsigned axis) BOXEN_LANE_LAMBDA {
-                return std::array{range_of(rows[axis][0], group_), range_of(rows[axis][1], group_),
-                                  range_of(rows[axis][2], group_)};
+            aim(local, alike_, falling, [&](unsigned axis) BOXEN_LANE_LAMBDA {
+                return std::array{range_of(rows[axis][0], alike_), range_of(rows[axis][1], alike_),
+                                  range_of(rows[axis][2], alike_)};
             });
             AlongLine<T, PacketSlabs<T>> metric{local};
             Coherence none;
@@ -238,8 +249,7 @@ private:
 
     /// Against the vector of lines from i on.
     template <class Prepared>
-    HWY_INLINE void test_items(const Node<T>& node, Place first_place, unsigned items, const Prepared& prepared,
-                               std::size_t i) {
+    HWY_INLINE void test_items(Index group, unsigned items, const Prepared& prepared, std::size_t i) {
         auto lines =
             line_vectors(chunk_.lanes, [&](const T* row) BOXEN_LANE_LAMBDA { return hn::Load(tag, row + first_ + i); });
         auto is_active = mask_of(tag, tested() >> i);
@@ -251,14 +261,14 @@ private:
         auto unsettled = hn::Zero(integers);
         while (items != 0) {
             const unsigned lane = take_lowest(items);
-            const Place item_place = first_place + lane;
+            const Place item_place = place_of(group, lane);
             prepared.test(
                 lane, lines,
                 [&](const TimedVerdicts<V>& verdicts, [[maybe_unused]] const auto&... face) BOXEN_LANE_LAMBDA {
                     auto matters = hn::AndNot(hn::Gt(verdicts.low, high), hn::And(is_active, verdicts.maybe));
                     auto wins = hn::And(hn::And(matters, verdicts.is_hit_unless_late), hn::Lt(verdicts.high, low));
                     if constexpr (What == Wanted::first_hit)
-                        (break_ties(face, node.child[lane], verdicts.sure, i, matters, wins), ...);
+                        (break_ties(face, item_place, verdicts.sure, i, matters, wins), ...);
                     place = hn::IfThenElse(hn::RebindMask(integers, wins),
                                            hn::Set(integers, static_cast<Integer>(item_place)), place);
                     if constexpr (Nested<Leaves>) has_won = hn::Or(has_won, wins);
@@ -292,18 +302,18 @@ private:
         if (HWY_UNLIKELY(open != 0)) {
             Integer sets[step];
             hn::StoreU(unsettled, integers, sets);
-            settle(node, i, open, sets);
+            settle(group, i, open, sets);
         }
     }
 
     /// An item that a line enters by the same face as its best reports the same time, so the lower index wins.
     template <class Mask>
-    HWY_INLINE void break_ties(const EntryFace<V>& face, Index item, Mask sure, std::size_t i, Mask& matters,
+    HWY_INLINE void break_ties(const EntryFace<V>& face, Place place, Mask sure, std::size_t i, Mask& matters,
                                Mask& wins) {
         const V axis = hn::Load(tag, face_axis_ + i);
         const V bound = hn::Load(tag, face_bound_ + i);
         const auto index = hn::Load(integers, index_ + i);
-        const auto own = hn::Set(integers, static_cast<Integer>(item));
+        const auto own = hn::Set(integers, static_cast<Integer>(chunk_.leaves.item_at(place)));
         const Mask ties = hn::And(hn::And(matters, sure), hn::And(hn::Eq(face.axis, axis), hn::Eq(face.bound, bound)));
         wins = hn::Or(wins, hn::And(ties, hn::RebindMask(tag, hn::Lt(own, index))));
         matters = hn::AndNot(ties, matters);
@@ -312,7 +322,7 @@ private:
         hn::Store(hn::IfThenElse(hn::RebindMask(integers, wins), own, index), integers, index_ + i);
     }
 
-    HWY_NOINLINE void settle(const Node<T>& node, std::size_t start, unsigned open, const Integer* sets) {
+    HWY_NOINLINE void settle(Index group, std::size_t start, unsigned open, const Integer* sets) {
         budget_ -= std::popcount(open);
         while (open != 0) {
             const unsigned lane = take_lowest(open);
@@ -320,7 +330,7 @@ private:
             const auto set = static_cast<unsigned>(sets[lane]);
             BestHit<T> best{low_[i], high_[i], static_cast<Place>(place_[i])};
             if constexpr (Nested<Leaves>) best.instance = static_cast<Index>(instance_[i]);
-            chunk_.settle(first_ + i, entered_, node, {set % (1U << node_width), set >> node_width}, best);
+            chunk_.settle(first_ + i, entered_, group, {set % (1U << node_width), set >> node_width}, best);
             instance_[i] = static_cast<Integer>(best.instance);
             if (best.place != static_cast<Place>(place_[i])) face_axis_[i] = not_a_number<T>();
             low_[i] = best.low;
@@ -344,7 +354,7 @@ private:
     unsigned members_;
     unsigned active_;
     Index entered_ = 0;   // the instance that is being walked
-    unsigned group_ = 0;  // and by which lines
+    unsigned alike_ = 0;  // and by which lines
     std::ptrdiff_t budget_ = 0;
 };
 

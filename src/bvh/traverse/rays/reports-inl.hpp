@@ -1,5 +1,5 @@
 // From the places that a chunk of lines has found to its hits. A Hit is indices and then only numbers. Reports have
-//   bvh;
+//   item_at(place);
 //   hit_at(line, place) -> Hit   as the single call gives it;
 // and for wide targets, where a vector of hits is worked out at once with the same bits,
 //   item_size, number_count      how many numbers an item and a Hit have;
@@ -68,7 +68,7 @@ public:
             const unsigned i = take_lowest(left);
             Hit& hit = **std::construct_at(hits + first + i, std::in_place);
             if constexpr (Nested<Reports>) hit.instance = winners.instances[first + i];
-            write(i, reports_of(first + i).bvh.item_at(places[first + i]), hit);
+            write(i, reports_of(first + i).item_at(places[first + i]), hit);
         }
         for (std::uint64_t left = set & ~sharp; left != 0;) {
             const std::size_t i = first + take_lowest(left);

@@ -63,22 +63,6 @@ public:
         std::uint16_t offsets_[6];
     };
 
-    StreamSlabs() = default;
-
-    /// Fills one column from a usable filter.
-    HWY_INLINE OfLine hold(std::size_t column, const FusedSlabs<T>& filter) {
-        BOXEN_UNROLL
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            T* const first = rows_ + 2 * axis * row_length + column;
-            first[0] = filter.in_scale[axis];
-            first[row_length] = filter.in_shift[axis];
-            first[6 * row_length] = filter.out_scale[axis];
-            first[7 * row_length] = filter.out_shift[axis];
-        }
-        rows_[12 * row_length + column] = filter.t_min;
-        return {*this, column, filter.falling};
-    }
-
     /// For the lines below `end`, and boxes with no coordinate above `extent` in size.
     HWY_INLINE StreamSlabs(const LineLanes<T>& lanes, std::size_t end, T extent) {
         const hn::ScalableTag<T> tag;
