@@ -63,7 +63,10 @@ BOXEN_HOT std::optional<T> piercing_time(const Line<T>& line, const Triangle<T>&
     }
     // As for the triangle that a ray leaves.
     if (is_sharp != 0 && time < -tiny<double> && line.t_min >= 0) return std::nullopt;
-    return exact_piercing_time(line, triangle, is_sharp != 0 ? std::optional(time) : std::nullopt);
+    // Unpacked, or GCC passes the results above through memory too, and waits for them.
+    const std::optional<T> t = exact_piercing_time(line, triangle, is_sharp != 0 ? std::optional(time) : std::nullopt);
+    if (!t) return std::nullopt;
+    return *t;
 }
 
 /// All that is reported of a hit, given its t.

@@ -39,7 +39,7 @@ struct FirstBox {
     /// A line that needs more of the exact stage is among many equal boxes, which `collect` can pass over.
     static constexpr unsigned most_settled = 4;
     /// With fewer, every place stays below the flag.
-    static constexpr Index most_nodes = item_flag / node_width;
+    static constexpr Index most_nodes = leaf_of(item_flag);
     static constexpr ItemsAs items_as = ItemsAs::places;
 
     BoxBatchLeaves<T> leaves;

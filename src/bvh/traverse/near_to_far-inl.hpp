@@ -74,6 +74,18 @@ struct Search {
             return false;
         }
     }
+
+    /// Some branches of a node, less those with higher indices if all of it can at best tie.
+    [[nodiscard]] HWY_INLINE unsigned contenders(const Node<T>& node, unsigned branches) const {
+        if constexpr (requires { leaves.least_value(node.boxes), collector.bound(); }) {
+            const Rank<T> bound = collector.bound();
+            for (unsigned left = leaves.least_value(node.boxes) >= bound.value ? branches : 0; left != 0;) {
+                const unsigned lane = take_lowest(left);
+                branches ^= unsigned{bvh.child(node, lane).lowest > bound.index} << lane;
+            }
+        }
+        return branches;
+    }
 };
 
 /// Leaves that the caller evaluates, all that tie included. Values are not negative, and within the
@@ -179,6 +191,7 @@ HWY_INLINE void walk_near_to_far(BvhView<T> bvh, Metric& metric, Leaves& leaves,
             const T* const key = advance(branches);
             if (key == nullptr) return finish();
             if (!search.outranks(*key, *node)) break;
+            if (top != stack) top[-1].lanes = search.contenders(*top[-1].node, top[-1].lanes);
         }
     }
 }

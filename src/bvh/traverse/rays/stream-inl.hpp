@@ -162,11 +162,12 @@ private:
                     reached = all.narrow(node, line_of(*flight), flight->horizon, reached, flight->items.low);
             }
             const unsigned branches = Grouped<Leaves> ? reached : reached & node.branches;
-            const unsigned lone = static_cast<unsigned>(std::countr_zero(branches)) % node_width;
+            // No step asks whether there are none, or GCC would branch on that.
+            const auto lone = static_cast<unsigned>(std::countr_zero(branches | 1U << (node_width - 1)));
             flight->branches = branches;
             flight->nodes[top] = target_in<items_as>(node, lone);
             if constexpr (What == Wanted::first_hit) flight->keys[top] = 0;
-            const std::size_t new_top = top - (branches == 0 ? 1 : 0);
+            const std::size_t new_top = top - ((branches - 1) >> 31);
             flight->top = static_cast<unsigned>(new_top);
             prefetch_entry(all, flight->nodes[new_top]);
             forks.add_if((branches & (branches - 1)) != 0, flight);
