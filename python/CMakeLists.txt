@@ -12,8 +12,9 @@ execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS
-    bindings/bounds.cpp bindings/containers.cpp bindings/long_call.cpp bindings/meshes.cpp bindings/module.cpp
-    bindings/pair_functions.cpp bindings/scalar_functions.cpp bindings/scenes.cpp bindings/voxels.cpp)
+    bindings/bounds.cpp bindings/contacts.cpp bindings/containers.cpp bindings/long_call.cpp bindings/meshes.cpp
+    bindings/module.cpp bindings/pair_functions.cpp bindings/scalar_functions.cpp bindings/scenes.cpp
+    bindings/voxels.cpp)
 target_link_libraries(_native PRIVATE boxen::boxen)
 target_compile_definitions(_native PRIVATE BOXEN_VERSION="${boxen_VERSION}")
 if(NOT MSVC)

@@ -9,7 +9,7 @@ source scripts/python-env.sh
 
 {
     require_packages assimp-testmodels assimp-utils glmark2-data libusb-1.0-0 libgl1 libegl1
-    use_venv venv coal embreex example-robot-data fcpw ifcopenshell libigl manifold3d open3d rtree scipy trimesh
+    use_venv venv coal embreex example-robot-data fcpw ifcopenshell libigl manifold3d open3d pin rtree scipy trimesh
     install_boxen
     cmake --build "$extension_build" --target boxen_cpp_calls
 } >&2

@@ -8,7 +8,7 @@ source scripts/packages.sh
 python_build=${PYTHON_BUILD:-$PWD/build/python}
 # Besides pytest, these are oracles and what the examples use.
 # shellcheck disable=SC2034
-test_packages=(pytest bcf-client cascadio distributed example-robot-data ifcopenshell laspy lazrs manifold3d scipy trimesh)
+test_packages=(pytest bcf-client cascadio distributed example-robot-data ifcopenshell laspy lazrs manifold3d pin scipy trimesh)
 export PIP_DISABLE_PIP_VERSION_CHECK=1
 
 # use_venv NAME PACKAGE...: activates the virtual environment of that name, with the packages at their pinned versions.

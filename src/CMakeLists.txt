@@ -25,6 +25,14 @@ add_library(boxen
     bvh/traverse/point_order.cpp
     bvh/traverse/rays/local_frame.cpp
     bvh/traverse/sorted_pairs.cpp
+    convex/convex.cpp
+    convex/data.cpp
+    convex/descent.cpp
+    convex/exact_signs.cpp
+    convex/mesh_search.cpp
+    convex/penetration.cpp
+    convex/separation.cpp
+    convex/support_kernels.cpp
     mesh/mesh.cpp
     mesh/nearest/candidates.cpp
     mesh/nearest/nearest_kernels.cpp
@@ -58,7 +66,14 @@ add_library(boxen
     mesh/storage/leaf_kernels.cpp
     mesh/storage/leaves.cpp
     mesh/storage/turned_boxes.cpp
+    mesh/sweep/allowed_move.cpp
     mesh/sweep/capsule_sweep.cpp
+    mesh/sweep/push_out.cpp
+    mesh/sweep/slide.cpp
+    mesh/sweep/supports.cpp
+    scene/bodies/bodies.cpp
+    scene/bodies/configuration.cpp
+    scene/bodies/posed_body.cpp
     scene/clashes/ascent.cpp
     scene/clashes/beside.cpp
     scene/clashes/clashes.cpp

@@ -2,9 +2,11 @@
 
 // All of boxen. Link with boxen::boxen.
 
+#include "boxen/bodies.hpp"
 #include "boxen/bounds_batch.hpp"
 #include "boxen/box_array.hpp"
 #include "boxen/box_tree.hpp"
+#include "boxen/convex.hpp"
 #include "boxen/core.hpp"
 #include "boxen/execution.hpp"
 #include "boxen/grid.hpp"

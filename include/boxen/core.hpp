@@ -7,6 +7,7 @@
 #include "boxen/core/box_frustum.hpp"
 #include "boxen/core/box_line.hpp"
 #include "boxen/core/capsule.hpp"
+#include "boxen/core/convex_pairs.hpp"
 #include "boxen/core/distance.hpp"
 #include "boxen/core/frustum.hpp"
 #include "boxen/core/iou.hpp"

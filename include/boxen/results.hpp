@@ -84,6 +84,16 @@ struct MeshContact {
     BOXEN_INLINE constexpr bool operator==(const MeshContact&) const = default;
 };
 
+/// How far a sphere or capsule gets as it slides, and what turned it aside or stopped it, in the order met. The `t` of
+/// a contact is the share of the move that was used up by then.
+template <Real T, class Contact = MeshContact<T>>
+struct Slide {
+    Vec3<T> displacement;
+    std::vector<Contact> contacts;
+
+    BOXEN_INLINE bool operator==(const Slide&) const = default;
+};
+
 /// The nearest points of two surfaces, and the triangles that they lie on.
 template <Real T>
 struct Gap {

@@ -20,6 +20,7 @@ void bind_bounds(nb::module_& module);
 void bind_containers(nb::module_& module);
 void bind_meshes(nb::module_& module);
 void bind_scenes(nb::module_& module);
+void bind_contacts(nb::module_& module);
 void bind_voxels(nb::module_& module);
 
 }  // namespace boxen::python

@@ -15,5 +15,6 @@ NB_MODULE(_native, module) {
     boxen::python::bind_containers(module);
     boxen::python::bind_meshes(module);
     boxen::python::bind_scenes(module);
+    boxen::python::bind_contacts(module);
     boxen::python::bind_voxels(module);
 }

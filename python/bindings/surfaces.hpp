@@ -79,6 +79,27 @@ void bind_surface_shapes(nb::class_<Held>& type) {
             return row;
         },
         nb::arg(), nb::arg(), nb::arg().none());
+    type.def(
+        "move_and_slide",
+        [](Self self, Capsule<T> capsule, Vec3<T> displacement, nb::handle keep) {
+            Numbers row;
+            run_kept(keep, [&](const auto& is_kept, const Execution& execution) {
+                const auto [done, contacts] = target_of(self).move_and_slide(capsule, displacement, is_kept, execution);
+                row = Row::of(done, contacts);
+            });
+            return row;
+        },
+        nb::arg(), nb::arg(), nb::arg().none());
+    type.def(
+        "push_out",
+        [](Self self, Capsule<T> capsule, nb::handle keep) {
+            Numbers row;
+            run_kept(keep, [&](const auto& is_kept, const Execution& execution) {
+                row = Row::of(target_of(self).push_out(capsule, is_kept, execution));
+            });
+            return row;
+        },
+        nb::arg(), nb::arg().none());
     bind_find_batches<T>(type);
 }
 

@@ -38,6 +38,10 @@ def samples():
         *(boxen.Grid(box, (1, 2, 3), dtype="float32"), boxen.voxelize(mesh, resolution=8)),
         *(boxen.surface_hit(mesh.triangle(0), ray), tree.find_points(box.max), tree.nearest(box.max, 2)),
         mesh.all_hits_each(ray.origin, ray.direction),
+        *(convex := boxen.Convex(mesh.vertices, 0.5), bodies := boxen.Bodies([mesh, convex, box], [(2, 1)])),
+        *(boxen.separation(moving[0], box), boxen.separation_each([moving[0]], box)),
+        bodies.separations([[boxen.Mat4.translation((-x, 0, 0)) for x in (0, 9, 0)]], 1),
+        mesh.move_and_slide(boxen.Sphere((-1, 1, 1), 1), (8, 0.25, 0)),
         *(boxen.Side.crossing, boxen.Containment.inside, boxen.Depth.zero_to_one),
     ]
     return {type(sample).__name__: sample for sample in objects}

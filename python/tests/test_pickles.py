@@ -25,6 +25,8 @@ def contents(thing):
     if isinstance(thing, boxen.Scene):
         slots = [None if thing.is_removed(i) else (contents(thing.mesh(i)), thing.matrix(i)) for i in range(len(thing))]
         return thing.dtype, slots, thing.bounds()
+    if isinstance(thing, boxen.Bodies):
+        return thing.dtype, list(map(contents, thing.shapes)), thing.pairs.tolist()
     if isinstance(thing, boxen.Found | boxen.HitLists | boxen.Neighbors):
         return type(thing), [part.tolist() if isinstance(part, np.ndarray) else part for part in thing]
     return type(thing), thing

@@ -40,8 +40,8 @@ def test_one_oriented_box():
     assert boxen.bounds_of(DIAMOND) == Box((-2, -2, -1), (2, 2, 1))
     assert boxen.iou(DIAMOND, OrientedBox.from_box(boxen.bounds_of(DIAMOND))) == pytest.approx(0.5, abs=1e-12)
     assert eval(repr(DIAMOND), vars(boxen)) == DIAMOND
-    with pytest.raises(TypeError, match="OrientedBox and Sphere"):
-        boxen.intersects(DIAMOND, Sphere((0, 0, 0), 1))
+    with pytest.raises(TypeError, match="OrientedBox and Plane"):
+        boxen.intersects(DIAMOND, boxen.Plane((0, 0, 1)))
 
 
 def test_ways_to_make_an_oriented_box():

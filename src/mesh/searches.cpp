@@ -69,10 +69,18 @@ struct Searches<Mesh<T>> {
         visit_triangles<T>({mesh.view}, shape, sink, meter);
     }
 
-    std::optional<MeshContact<T>> sweep(CapsuleSweep<T>& moving, const IndexTest* keep, Meter& meter) const {
+    void offer_to(CapsuleSweep<T>& moving, const IndexTest* keep, Meter& meter) const {
         moving.offer({mesh.view}, 0, keep, meter);
-        const auto found = moving.contact();
-        return found ? std::optional(found->contact) : std::nullopt;
+    }
+
+    void for_obstacles_in(const Box<T>& box, const IndexTest* keep, TakeObstacle<T> take, Meter& meter) const {
+        for_triangles_near<T>({mesh.view}, box, meter, [&](const Triangle<T>& triangle, Index index) {
+            if (is_kept(keep, index)) take({{0, index}, triangle});
+        });
+    }
+
+    static MeshContact<T> contact_of(const Touch<T>& touch) noexcept {
+        return {touch.obstacle.id.second, touch.t, touch.point, touch.normal};
     }
 
     std::optional<MeshPoint<T>> nearest(const Vec3<T>& point, T max_distance, const IndexTest* keep,

@@ -1,13 +1,16 @@
 #pragma once
 
 // The verbs of Surface, over the Searches of its owner: a view with bvh() and size(), and first_hit, any_hit,
-// append_hits, cast, visit, sweep, nearest and nearest_each. They run on one thread, and a `keep` may be null.
+// append_hits, cast, visit, offer_to, for_obstacles_in, contact_of, nearest and nearest_each. They run on one thread,
+// and a `keep` may be null.
 
 #include "boxen/detail/surface.hpp"
 #include "boxes/batches.hpp"
 #include "bvh/traverse/point_order.hpp"
 #include "mesh/shapes/leaves.hpp"
 #include "mesh/sweep/capsule_sweep.hpp"
+#include "mesh/sweep/push_out.hpp"
+#include "mesh/sweep/slide.hpp"
 
 namespace boxen::detail {
 
@@ -25,6 +28,18 @@ std::vector<Hit> hits_along(Searches<Owner> searches, const Line<T>& line, Liste
     Meter meter;
     searches.append_hits(line, listed, hits, meter);
     return hits;
+}
+
+/// Calls f(level).
+template <Real T, class Owner, class F>
+void in_level(Searches<Owner> searches, const IndexTest* keep, const Execution& execution, const F& f) {
+    run_alone(execution, [&](Meter& meter) {
+        const auto offer = [&](CapsuleSweep<T>& moving) { searches.offer_to(moving, keep, meter); };
+        const auto list = [&](const Box<T>& box, TakeObstacle<T> take) {
+            searches.for_obstacles_in(box, keep, take, meter);
+        };
+        f(Level<T>{offer, list, meter});
+    });
 }
 
 template <Real T, class Owner, class Hit, class Point, class Contact>
@@ -93,10 +108,34 @@ std::optional<Contact> Surface<T, Owner, Hit, Point, Contact>::sweep_kept(const 
                                                                           const Vec3<T>& displacement,
                                                                           const IndexTest* keep,
                                                                           const Execution& execution) const {
-    CapsuleSweep<T> moving(capsule, displacement);
     std::optional<Contact> contact;
-    run_alone(execution, [&](Meter& meter) { contact = searches_of<Owner>(*this).sweep(moving, keep, meter); });
+    in_level<T>(searches_of<Owner>(*this), keep, execution, [&](const Level<T>& level) {
+        if (const auto touch = CapsuleSweep<T>(capsule, displacement).run(level))
+            contact = Searches<Owner>::contact_of(*touch);
+    });
     return contact;
+}
+
+template <Real T, class Owner, class Hit, class Point, class Contact>
+Slide<T, Contact> Surface<T, Owner, Hit, Point, Contact>::slide_kept(const Capsule<T>& capsule,
+                                                                     const Vec3<T>& displacement, const IndexTest* keep,
+                                                                     const Execution& execution) const {
+    Slide<T, Contact> slide;
+    in_level<T>(searches_of<Owner>(*this), keep, execution, [&](const Level<T>& level) {
+        const Slide<T, Touch<T>> found = slide_through(level, capsule, displacement);
+        slide.displacement = found.displacement;
+        for (const Touch<T>& touch : found.contacts) slide.contacts.push_back(Searches<Owner>::contact_of(touch));
+    });
+    return slide;
+}
+
+template <Real T, class Owner, class Hit, class Point, class Contact>
+Vec3<T> Surface<T, Owner, Hit, Point, Contact>::push_out_of_kept(const Capsule<T>& capsule, const IndexTest* keep,
+                                                                 const Execution& execution) const {
+    Vec3<T> move;
+    in_level<T>(searches_of<Owner>(*this), keep, execution,
+                [&](const Level<T>& level) { move = way_out_of(level, capsule); });
+    return move;
 }
 
 template <Real T, class Owner, class Hit, class Point, class Contact>

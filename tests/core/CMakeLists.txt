@@ -17,6 +17,7 @@ boxen_add_test(boxen_core_tests
         bounds_test.cpp
         box_test.cpp
         capsule_test.cpp
+        convex_pairs_test.cpp
         distance_test.cpp
         frustum_test.cpp
         mat4_test.cpp

@@ -99,6 +99,31 @@ void ask_surface(const std::string& name, const Surface& surface, Inputs<T>& in,
     }
     for (const Capsule<T>& capsule : in.many(10, &Inputs<T>::capsule))
         hashes.add(name + ".sweep", surface.sweep(capsule, in.step()));
+    Inputs<T> own = in;
+    for (const Capsule<T>& capsule : own.many(10, &Inputs<T>::capsule)) {
+        const auto [displacement, contacts] = surface.move_and_slide(capsule, own.step());
+        hashes.add(name + ".move_and_slide", displacement, contacts, surface.push_out(capsule));
+    }
+}
+
+template <class T>
+void ask_contacts(Inputs<T> in, Hashes& hashes) {
+    std::vector<Body<T>> shapes{in.cube(2), in.cube(2, 5)};
+    for (int i = 0; i < 40; ++i) {
+        const Convex<T> hull(in.many(20, &Inputs<T>::point));
+        const Capsule<T> capsule = in.capsule();
+        const Triangle<T> triangle = in.triangle();
+        hashes.add("separation", separation(hull, capsule), separation(triangle, hull), separation(capsule, triangle));
+        if (i < 2) shapes.emplace_back(hull);
+    }
+    for (const Body<T>& first : shapes) {
+        for (const Body<T>& second : shapes) {
+            const std::vector<Mat4<T>> poses = in.many(8, &Inputs<T>::matrix);
+            std::optional<BodySeparation<T>> nearest[4];
+            Bodies<T>({first, second}).separations(poses, nearest);
+            hashes.add("bodies", nearest);
+        }
+    }
 }
 
 template <class T>
@@ -142,6 +167,7 @@ void ask_all(Hashes& hashes) {
     for (const Family family : families) {
         const Inputs<T> in(family);
         ask_core(in, hashes);
+        ask_contacts(in, hashes);
         ask_container<T, BoxArray<T>>("array", in, hashes);
         ask_container<T, BoxTree<T>>("tree", in, hashes);
         ask_meshes(in, hashes);

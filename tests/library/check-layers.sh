@@ -5,7 +5,8 @@ set -euo pipefail
 cd "$1"
 
 # Folders of one level know nothing of each other. `boxen` is the public classes.
-declare -A level=([exact]=0 [core]=1 [boxen]=2 [base]=3 [simd]=4 [bvh]=5 [boxes]=6 [mesh]=7 [voxels]=8 [scene]=8)
+declare -A level=([exact]=0 [core]=1 [boxen]=2 [base]=3 [simd]=4 [bvh]=5 [boxes]=6 [mesh]=7 [convex]=8 [voxels]=8
+    [scene]=9)
 # All that base and simd may include of the headers, since they know nothing of geometry.
 no_geometry='^(base/|simd/|boxen/(exact/|(execution|lists|simd_target|detail/function_ref)\.hpp))'
 # Besides src/bvh, these may read a node's links: they build a tree of their own.

@@ -109,6 +109,7 @@ struct Convex {
     Convex(const Capsule<T>& capsule);
     Convex(const Triangle<T>& triangle);
     Convex(const OrientedBox<T>& box);
+    Convex(std::span<const Vec3<T>> points, T radius);
 
     std::shared_ptr<const struct Corners> corners;  // null if it is not valid
 };
@@ -119,7 +120,14 @@ int sign_of_gap(const Convex<T>& a, const Convex<T>& b);
 /// That difference, or 0 if it is negative. Infinite if either shape is not valid.
 template <class T>
 Exact<T> gap(const Convex<T>& a, const Convex<T>& b);
-/// The same sign for the nearest that `a` comes as it moves by t * displacement.
+/// That difference for valid shapes, where the distance of hulls that overlap is minus the least move that parts them.
+/// It rounds away from 0, so that its sign is exact.
+template <class T>
+double signed_gap(const Convex<T>& a, const Convex<T>& b);
+/// The gap between their shadows along a direction from a to b, which is not zero.
+template <class T>
+double gap_along(const Convex<T>& a, const Convex<T>& b, const Vec3<T>& direction);
+/// The sign of the gap for the nearest that `a` comes as it moves by t * displacement.
 template <class T>
 int sign_of_least_gap(const Convex<T>& a, const Vec3<T>& displacement, T t, const Convex<T>& b);
 

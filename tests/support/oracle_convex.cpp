@@ -73,6 +73,41 @@ Rational squared_distance(const std::vector<Point>& a, const std::vector<Point>&
     }
 }
 
+/// How far the difference a - b reaches along a direction, times the length of that.
+Rational reach_along(const std::vector<Point>& a, const std::vector<Point>& b, const Point& direction) {
+    return inner_product(difference(extreme(a, direction, 1), extreme(b, direction, -1)), direction);
+}
+
+Point outer_product(const Point& u, const Point& v) {
+    return {u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]};
+}
+
+// For hulls that meet. Each face of the hull of their difference runs along two ways between corners of one or the
+// other, so all such planes are tried. With none, the difference has no volume.
+Rational squared_depth(const std::vector<Point>& a, const std::vector<Point>& b) {
+    std::vector<Point> ways;
+    for (const std::vector<Point>* hull : {&a, &b}) {
+        for (std::size_t i = 0; i < hull->size(); ++i) {
+            for (std::size_t j = 0; j < i; ++j) {
+                const Point way = difference((*hull)[i], (*hull)[j]);
+                if (way != Point{} && std::none_of(ways.begin(), ways.end(),
+                                                   [&](const Point& w) { return outer_product(w, way) == Point{}; }))
+                    ways.push_back(way);
+            }
+        }
+    }
+    std::optional<Rational> least;
+    for (std::size_t i = 0; i < ways.size(); ++i) {
+        for (std::size_t j = 0; j < i; ++j) {
+            const Point normal = outer_product(ways[i], ways[j]);
+            const Rational reach = std::min(reach_along(a, b, normal), reach_along(b, a, normal));
+            const Rational square = reach * reach / inner_product(normal, normal);
+            if (!least || square < *least) least = square;
+        }
+    }
+    return least.value_or(0);
+}
+
 template <class Shape, class Make>
 std::shared_ptr<const Corners> if_valid(const Shape& shape, const Make& make) {
     return oracle::is_valid(shape) ? std::make_shared<Corners>(make()) : nullptr;
@@ -130,6 +165,30 @@ Convex<T>::Convex(const OrientedBox<T>& box)
       })) {}
 
 template <class T>
+Convex<T>::Convex(std::span<const Vec3<T>> points, T radius) {
+    Corners all{{}, rational(radius)};
+    for (const Vec3<T>& point : points) all.points.push_back(rational(point));
+    corners = std::make_shared<Corners>(all);
+}
+
+template <class T>
+double signed_gap(const Convex<T>& a, const Convex<T>& b) {
+    const Rational square = squared_distance(a.corners->points, b.corners->points);
+    const Rational root =
+        root_on_grid<double>(square > 0 ? square : squared_depth(a.corners->points, b.corners->points));
+    const Rational gap = (square > 0 ? root : -root) - a.corners->radius - b.corners->radius;
+    return gap > 0 ? rounded<double>(gap).above : rounded<double>(gap).below;
+}
+
+template <class T>
+double gap_along(const Convex<T>& a, const Convex<T>& b, const Vec3<T>& direction) {
+    const Point way = rational(direction);
+    const Rational reach =
+        reach_along(a.corners->points, b.corners->points, way) / root_on_grid<double>(inner_product(way, way));
+    return rounded<double>(-reach - a.corners->radius - b.corners->radius).nearest;
+}
+
+template <class T>
 int sign_of_gap(const Convex<T>& a, const Convex<T>& b) {
     return sign_of_least_gap(a, {}, T{0}, b);
 }
@@ -153,10 +212,12 @@ Exact<T> gap(const Convex<T>& a, const Convex<T>& b) {
     return rounded<T>(std::max<Rational>(root - a.corners->radius - b.corners->radius, 0));
 }
 
-#define BOXEN_INSTANTIATE(T)                                      \
-    template struct Convex<T>;                                    \
-    template int sign_of_gap(const Convex<T>&, const Convex<T>&); \
-    template Exact<T> gap(const Convex<T>&, const Convex<T>&);    \
+#define BOXEN_INSTANTIATE(T)                                                       \
+    template struct Convex<T>;                                                     \
+    template int sign_of_gap(const Convex<T>&, const Convex<T>&);                  \
+    template double signed_gap(const Convex<T>&, const Convex<T>&);                \
+    template double gap_along(const Convex<T>&, const Convex<T>&, const Vec3<T>&); \
+    template Exact<T> gap(const Convex<T>&, const Convex<T>&);                     \
     template int sign_of_least_gap(const Convex<T>&, const Vec3<T>&, T, const Convex<T>&);
 BOXEN_INSTANTIATE(float)
 BOXEN_INSTANTIATE(double)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "boxen/core/detail/separation.hpp"
+#include "boxen/core/detail/gjk.hpp"
 #include "boxen/core/segment.hpp"
 #include "boxen/core/sphere.hpp"
 
@@ -38,7 +38,7 @@ template <Real T>
 BOXEN_OUTLINED bool meets_capsule(const Box<T>& box, const Capsule<T>& capsule) noexcept {
     if (box.is_empty() || !is_valid(capsule)) return false;
     if (!is_finite(capsule.radius) || intersects(box, Segment<T>{capsule.a, capsule.b})) return true;
-    return Separation(hull_of(box), hull_of(capsule.a, capsule.b)).is_within(widen(capsule.radius));
+    return Gjk(hull_of(box), hull_of(capsule.a, capsule.b)).is_within({widen(capsule.radius)});
 }
 
 }  // namespace detail::inline BOXEN_ABI
@@ -72,7 +72,7 @@ template <Real T, std::same_as<Capsule<T>> Shape>
     using namespace detail;
     if (box.is_empty() || !is_valid(capsule)) return inf<T>();
     if (!is_finite(capsule.radius)) return 0;
-    return narrow<T>(Separation(hull_of(box), hull_of(capsule.a, capsule.b))
+    return narrow<T>(Gjk(hull_of(box), hull_of(capsule.a, capsule.b))
                          .settle()
                          .excess(widen(capsule.radius), double{distance_tolerance<T>}));
 }

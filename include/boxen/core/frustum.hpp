@@ -51,7 +51,7 @@ struct Frustum {
         const double half_height = ::tan(double{fov_y_radians} / 2);
         const double half_width = half_height * double{aspect};
         const auto plane = [&](const Vec3d& inward, T margin) {
-            const Vec3<T> normal = Vec3<T>::from(normalized(inward));
+            const Vec3<T> normal = detail::pin_each(Vec3<T>::from(normalized(inward)));
             return Plane<T>{normal, static_cast<T>(double{margin} - detail::rounded_dot(Vec3d::from(normal), from))};
         };
         return {{plane(ahead * half_width + right, 0), plane(ahead * half_width - right, 0),

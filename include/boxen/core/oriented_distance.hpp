@@ -1,6 +1,6 @@
 #pragma once
 
-#include "boxen/core/detail/separation.hpp"
+#include "boxen/core/detail/gjk.hpp"
 #include "boxen/core/oriented_box.hpp"
 
 namespace boxen {
@@ -16,10 +16,9 @@ BOXEN_HOST_DEVICE Hull<2> edge_hull(const OrientedBox<T>& box, unsigned k) noexc
 template <Real T, class First, class Other>
 BOXEN_HOST_DEVICE T distance_from_hulls(const OrientedBox<T>& box, const First& first, const Other& a, const Other& b,
                                         const Other& c) noexcept {
-    return narrow<T>(
-        Separation(first, hull_of(box.center), edge_hull(box, 0), edge_hull(box, 1), edge_hull(box, 2), a, b, c)
-            .settle()
-            .excess(0, double{distance_tolerance<T>}));
+    return narrow<T>(Gjk(first, hull_of(box.center), edge_hull(box, 0), edge_hull(box, 1), edge_hull(box, 2), a, b, c)
+                         .settle()
+                         .excess(0, double{distance_tolerance<T>}));
 }
 
 }  // namespace detail::inline BOXEN_ABI

@@ -38,9 +38,8 @@ template <Real T, std::same_as<Capsule<T>> Shape>
 [[nodiscard]] BOXEN_HOST_DEVICE bool intersects(const Triangle<T>& triangle, const Shape& capsule) noexcept {
     using namespace detail;
     if (is_beside(hull(triangle), capsule) || !is_valid(triangle) || !is_valid(capsule)) return false;
-    return !is_finite(capsule.radius) ||
-           Separation(hull_of(triangle.a, triangle.b, triangle.c), hull_of(capsule.a, capsule.b))
-               .is_within(widen(capsule.radius));
+    return !is_finite(capsule.radius) || Gjk(hull_of(triangle.a, triangle.b, triangle.c), hull_of(capsule.a, capsule.b))
+                                             .is_within({widen(capsule.radius)});
 }
 
 template <Real T, std::same_as<Sphere<T>> Shape>

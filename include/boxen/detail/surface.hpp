@@ -10,6 +10,9 @@ using HitTest = FunctionRef<bool(const Hit&)>;
 template <class S, class T>
 concept QueryableButNoLine = Queryable<S, T> && !LineOf<S, T>;
 
+template <class S, class T>
+concept SphereOrCapsule = OneOf<S, Sphere<T>, Capsule<T>>;
+
 /// The verbs that a Mesh and a Scene share. An item is a triangle of a mesh, or an instance of a scene. Of equal
 /// results, the lowest instance comes first, and then the lowest index. A `keep` is asked in any order, and not about
 /// all.
@@ -98,32 +101,60 @@ public:
         visit(shape, each_index_to(f), execution);
     }
 
+    // Below, `keep(index)` says which items count.
+
     /// The first contact of a moving shape. Moved by t * displacement, or all the way if there is none, it has passed
     /// through no triangle, and overlaps none that it did not at the start. That also holds for its position as you
-    /// round it. Resting, sliding and leaving are free, but it goes no deeper into a triangle that it overlaps. The gap
-    /// that is left is at most 2^-20 of the radius plus the sizes of the three coordinates and of those of the move, or
-    /// 2^-45 in double.
+    /// round it. Resting, sliding and leaving are free. A shape that starts sunk into a surface goes no deeper, but
+    /// passes that surface's inner edges at the same depth. The gap that is left is at most 2^-20 of the radius plus
+    /// the sizes of the three coordinates and of those of the move, or 2^-45 in double.
     [[nodiscard]] BOXEN_INLINE std::optional<Contact> sweep(const Capsule<T>& capsule, const Vec3<T>& displacement,
                                                             const Execution& execution = {}) const {
         return sweep_kept(capsule, displacement, nullptr, execution);
     }
     [[nodiscard]] BOXEN_INLINE std::optional<Contact> sweep(const Sphere<T>& sphere, const Vec3<T>& displacement,
                                                             const Execution& execution = {}) const {
-        return sweep(Capsule<T>{sphere.center, sphere.center, sphere.radius}, displacement, execution);
+        return sweep(as_capsule<T>(sphere), displacement, execution);
     }
-
-    /// The same among the items for which keep(index) is true.
     template <std::predicate<Index> Keep>
     [[nodiscard]] BOXEN_INLINE std::optional<Contact> sweep(const Capsule<T>& capsule, const Vec3<T>& displacement,
                                                             Keep&& keep, const Execution& execution = {}) const {
-        const auto test = as_test<Index>(keep);
-        const IndexTest kept = test;
-        return sweep_kept(capsule, displacement, &kept, execution);
+        return with_test(keep,
+                         [&](const IndexTest* test) { return sweep_kept(capsule, displacement, test, execution); });
     }
     template <std::predicate<Index> Keep>
     [[nodiscard]] BOXEN_INLINE std::optional<Contact> sweep(const Sphere<T>& sphere, const Vec3<T>& displacement,
                                                             Keep&& keep, const Execution& execution = {}) const {
-        return sweep(Capsule<T>{sphere.center, sphere.center, sphere.radius}, displacement, keep, execution);
+        return sweep(as_capsule<T>(sphere), displacement, keep, execution);
+    }
+
+    /// Sweeps the shape, and slides it along what it meets with the rest of the move. It follows a crease, and comes to
+    /// rest in a corner. Add the result's displacement to its centre or both its ends: the promises of `sweep` then
+    /// hold.
+    template <SphereOrCapsule<T> Shape>
+    [[nodiscard]] BOXEN_INLINE Slide<T, Contact> move_and_slide(const Shape& shape, const Vec3<T>& displacement,
+                                                                const Execution& execution = {}) const {
+        return slide_kept(as_capsule<T>(shape), displacement, nullptr, execution);
+    }
+    template <SphereOrCapsule<T> Shape, std::predicate<Index> Keep>
+    [[nodiscard]] BOXEN_INLINE Slide<T, Contact> move_and_slide(const Shape& shape, const Vec3<T>& displacement,
+                                                                Keep&& keep, const Execution& execution = {}) const {
+        return with_test(keep, [&](const IndexTest* test) {
+            return slide_kept(as_capsule<T>(shape), displacement, test, execution);
+        });
+    }
+
+    /// A short move after which the shape overlaps no triangle, and has passed through none; zero if it overlaps none.
+    /// Where there is no room for it, the move leaves it as little sunk as it can be there.
+    template <SphereOrCapsule<T> Shape>
+    [[nodiscard]] BOXEN_INLINE Vec3<T> push_out(const Shape& shape, const Execution& execution = {}) const {
+        return push_out_of_kept(as_capsule<T>(shape), nullptr, execution);
+    }
+    template <SphereOrCapsule<T> Shape, std::predicate<Index> Keep>
+    [[nodiscard]] BOXEN_INLINE Vec3<T> push_out(const Shape& shape, Keep&& keep,
+                                                const Execution& execution = {}) const {
+        return with_test(
+            keep, [&](const IndexTest* test) { return push_out_of_kept(as_capsule<T>(shape), test, execution); });
     }
 
     /// The triangle with the least distance(triangle, point), if that is at most `max_distance`. They are ranked in
@@ -149,6 +180,13 @@ public:
 private:
     friend Batches<T, Surface, Hit>;
 
+    template <class Keep, class F>
+    BOXEN_INLINE static auto with_test(Keep& keep, const F& f) {
+        const auto test = as_test<Index>(keep);
+        const IndexTest kept = test;
+        return f(&kept);
+    }
+
     template <class F>
     auto with_searches(std::size_t count, const Execution& execution, const F& f) const;
     [[nodiscard]] std::optional<Hit> first_kept_hit(const Line<T>& line, HitTest<Hit> keep) const;
@@ -156,6 +194,10 @@ private:
     void visit(const Query<T>& shape, IndexSink sink, const Execution& execution) const;
     [[nodiscard]] std::optional<Contact> sweep_kept(const Capsule<T>& capsule, const Vec3<T>& displacement,
                                                     const IndexTest* keep, const Execution& execution) const;
+    [[nodiscard]] Slide<T, Contact> slide_kept(const Capsule<T>& capsule, const Vec3<T>& displacement,
+                                               const IndexTest* keep, const Execution& execution) const;
+    [[nodiscard]] Vec3<T> push_out_of_kept(const Capsule<T>& capsule, const IndexTest* keep,
+                                           const Execution& execution) const;
     [[nodiscard]] std::optional<Point> nearest_kept(const Vec3<T>& point, T max_distance, IndexTest keep) const;
 };
 

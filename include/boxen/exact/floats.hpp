@@ -59,12 +59,8 @@ template <Real T>
 inline constexpr T harmless_addend = roundoff<T> / tiny<T> * 2;
 
 template <class V>
-BOXEN_HOT void hide_from_optimiser([[maybe_unused]] V& value) noexcept {
-#if defined(__CUDA_ARCH__) && defined(__CUDACC_RELAXED_CONSTEXPR__)
-    // ptxas fuses across an empty asm, but not across an addition that rounds. Adding -0 changes no number.
-    if constexpr (std::same_as<V, float>) value = __fadd_rn(value, -0.0F);
-    if constexpr (std::same_as<V, double>) value = __dadd_rn(value, -0.0);
-#elif BOXEN_PINS_VALUES
+BOXEN_HOT void hide_in_register([[maybe_unused]] V& value) noexcept {
+#if (defined(__GNUC__) || defined(__clang__)) && !defined(__CUDA_ARCH__)
     if constexpr (std::is_integral_v<V>) {
         __asm__("" : "+r"(value));
     } else {
@@ -76,6 +72,17 @@ BOXEN_HOT void hide_from_optimiser([[maybe_unused]] V& value) noexcept {
         __asm__("" : "+m"(value));
 #endif
     }
+#endif
+}
+
+template <class V>
+BOXEN_HOT void hide_from_optimiser([[maybe_unused]] V& value) noexcept {
+#if defined(__CUDA_ARCH__) && defined(__CUDACC_RELAXED_CONSTEXPR__)
+    // ptxas fuses across an empty asm, but not across an addition that rounds. Adding -0 changes no number.
+    if constexpr (std::same_as<V, float>) value = __fadd_rn(value, -0.0F);
+    if constexpr (std::same_as<V, double>) value = __dadd_rn(value, -0.0);
+#elif BOXEN_PINS_VALUES
+    hide_in_register(value);
 #endif
 }
 
@@ -183,9 +190,12 @@ BOXEN_HOT constexpr double widen(const T& x) noexcept {
     }
 }
 
+/// Hidden in the library too: under any flags, GCC 12 drops the rounding of a pair of numbers that are widened again.
 template <Real T>
 BOXEN_HOT constexpr T narrow(double x) noexcept {
-    return pin(static_cast<T>(pin(x)));
+    T rounded = static_cast<T>(pin(x));
+    if (std::same_as<T, float> && !std::is_constant_evaluated()) hide_in_register(rounded);
+    return pin(rounded);
 }
 
 /// A true division. The divisor is made to depend on the dividend, or -ffast-math would share one reciprocal among

@@ -5,6 +5,8 @@ Every yes or no is what real arithmetic gives on the numbers as stored. Shapes a
 
 from . import _native
 from ._arguments import DtypeError
+from ._bodies import Bodies
+from ._convex import Convex, separation, separation_each
 from ._bounds import bounding_sphere, bounds_of, bounds_of_indexed, transformed
 from ._box import Box, Interior
 from ._containers import BoxArray, BoxTree
@@ -34,6 +36,10 @@ from ._mesh import Mesh, closest_points
 from ._oriented_box import OrientedBox
 from ._pairs import Found, HitLists, Neighbors
 from ._results import (
+    BodySeparations,
+    Separation,
+    Separations,
+    Slide,
     BoxContact,
     BoxHit,
     Clashes,
@@ -63,6 +69,8 @@ from ._voxels import Grid, Voxels, voxelize
 __version__: str = _native.version
 
 __all__ = [
+    "Bodies",
+    "BodySeparations",
     "Box",
     "BoxArray",
     "BoxContact",
@@ -72,6 +80,7 @@ __all__ = [
     "Clashes",
     "Contact",
     "Containment",
+    "Convex",
     "Depth",
     "DtypeError",
     "Found",
@@ -100,7 +109,10 @@ __all__ = [
     "SceneHits",
     "ScenePoints",
     "Segment",
+    "Separation",
+    "Separations",
     "Side",
+    "Slide",
     "Sphere",
     "Triangle",
     "TriangleHit",
@@ -134,6 +146,8 @@ __all__ = [
     "length",
     "may_intersect",
     "normalized",
+    "separation",
+    "separation_each",
     "simd_target",
     "surface_hit",
     "sweep",

@@ -23,7 +23,7 @@ _KINDS = {(2, 3): BOX_KIND, (6,): BOX_KIND, (4, 3): OrientedBox._kind, (3,): POI
 
 
 @dataclass(frozen=True)
-class _Operand:
+class Operand:
     name: str
     kind: int
     array: Reals
@@ -46,12 +46,12 @@ def intersects_each(a: ArrayLike, b: Shape | ArrayLike | None = None, *, points:
 
     `b` holds either kind, or is one shape. It may also hold points, but only `points=` is safe for two or four of them.
     """
-    return _each(_native.intersects_each, _boxes(a, "a"), _second(b, points), bool)
+    return _each(_native.intersects_each, shapes_in(a, "a"), _second(b, points), bool)
 
 
 def contains_each(a: ArrayLike, b: ArrayLike | None = None, *, points: ArrayLike | None = None) -> Bools:
     """`contains` for points, or for boxes within boxes, with the arguments of `intersects_each`."""
-    first, second = _boxes(a, "a"), _second(b, points)
+    first, second = shapes_in(a, "a"), _second(b, points)
     if not isinstance(b, Shape) and second.item != (6,) and OrientedBox._kind in (first.kind, second.kind):
         second = _points(second.array, second.name)  # nothing else could be meant
     return _each(_native.contains_each, first, second, bool)
@@ -59,17 +59,17 @@ def contains_each(a: ArrayLike, b: ArrayLike | None = None, *, points: ArrayLike
 
 def distance_each(a: ArrayLike, b: Shape | ArrayLike | None = None, *, points: ArrayLike | None = None) -> Reals:
     """`distance`, with the arguments of `intersects_each`."""
-    return _each(_native.distance_each, _boxes(a, "a"), _second(b, points), np.float64)
+    return _each(_native.distance_each, shapes_in(a, "a"), _second(b, points), np.float64)
 
 
 def iou_each(a: ArrayLike, b: ArrayLike) -> Reals:
     """`iou` for two arrays of boxes, or two of oriented boxes, which broadcast."""
-    return _each(_native.iou_each, _boxes(a, "a"), _boxes(b, "b"), np.float64)
+    return _each(_native.iou_each, shapes_in(a, "a"), shapes_in(b, "b"), np.float64)
 
 
 def iou_matrix(a: ArrayLike, b: ArrayLike) -> Reals:
     """`iou` of each of n boxes with each of m, in an (n, m) array. Both hold boxes, or both oriented boxes."""
-    rows, columns = _boxes(a, "a"), _boxes(b, "b")
+    rows, columns = shapes_in(a, "a"), shapes_in(b, "b")
     if 0 in rows.leading + columns.leading:
         return np.empty(rows.leading + columns.leading)
     if rows.kind == columns.kind == BOX_KIND:
@@ -77,43 +77,47 @@ def iou_matrix(a: ArrayLike, b: ArrayLike) -> Reals:
         _native.iou_matrix(rows.array, columns.array, ious.reshape(-1))
         return ious[()]
     spread = rows.array.reshape(rows.leading + (1,) * len(columns.leading) + rows.item)
-    return _each(_native.iou_each, _Operand("a", rows.kind, spread, rows.item), columns, np.float64)
+    return _each(_native.iou_each, Operand("a", rows.kind, spread, rows.item), columns, np.float64)
 
 
 def transformed_each(boxes: ArrayLike, matrices: ArrayLike) -> Reals:
     """`transformed` for boxes or oriented boxes and (..., 4, 4) matrices, which broadcast. Each box keeps its form."""
-    first = _boxes(boxes, "boxes")
-    second = _Operand("matrices", POINT_KIND, real_array(matrices, "matrices", (..., 4, 4)), (4, 4))
+    first = shapes_in(boxes, "boxes")
+    second = Operand("matrices", POINT_KIND, real_array(matrices, "matrices", (..., 4, 4)), (4, 4))
     return _each(_native.transformed_each, first, second, np.float64, first.item)
 
 
-def _boxes(value: ArrayLike, name: str, *more: ArrayShape) -> _Operand:
+def shapes_in(value: ArrayLike, name: str, *more: ArrayShape) -> Operand:
     array = real_array(value, name, *_BOXES, *more)
     item = next(item for item in _KINDS if array.shape[-len(item) :] == item)
-    return _Operand(name, _KINDS[item], array, item)
+    return Operand(name, _KINDS[item], array, item)
 
 
-def _points(value: ArrayLike, name: str) -> _Operand:
-    return _Operand(name, POINT_KIND, real_array(value, name, (..., 3)), (3,))
+def _points(value: ArrayLike, name: str) -> Operand:
+    return Operand(name, POINT_KIND, real_array(value, name, (..., 3)), (3,))
 
 
-def _second(b: Shape | ArrayLike | None, points: ArrayLike | None) -> _Operand:
+def _second(b: Shape | ArrayLike | None, points: ArrayLike | None) -> Operand:
     if b is None and points is not None:
         return _points(points, "points")
     if b is None or points is not None:
         raise TypeError("pass either b or points")
     if isinstance(b, Shape):
-        return _Operand("b", b._kind, np.array(b._numbers), (len(b._numbers),))
-    return _boxes(b, "b", (..., 3))
+        return Operand("b", b._kind, np.array(b._numbers), (len(b._numbers),))
+    return shapes_in(b, "b", (..., 3))
 
 
-def _each(call: "_Each", a: _Operand, b: _Operand, dtype: DTypeLike, item: tuple[int, ...] = ()) -> NDArray[Any]:
+def common_shape(a: Operand, b: Operand) -> tuple[int, ...]:
     try:
-        leading = np.broadcast_shapes(a.leading, b.leading)
+        return np.broadcast_shapes(a.leading, b.leading)
     except ValueError:
         raise ValueError(
             f"{a.name} and {b.name} must broadcast, but they hold {a.leading} and {b.leading} items"
         ) from None
+
+
+def _each(call: "_Each", a: Operand, b: Operand, dtype: DTypeLike, item: tuple[int, ...] = ()) -> NDArray[Any]:
+    leading = common_shape(a, b)
     results: NDArray[Any] = np.empty(leading + item, dtype)
     lengths = leading or (1,)
     kind = (POINT_KIND, (0.0,) * 3) if b.item == (4, 4) else b.sample()

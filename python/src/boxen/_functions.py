@@ -1,15 +1,16 @@
 """One shape against another. Every yes or no is exact."""
 
 import math
-from typing import cast, overload
+from typing import overload
 
 from numpy.typing import ArrayLike
 
 from . import _native
 from ._arguments import natural, triple
 from ._box import Box, BoxLike, box_numbers, box_or_point
+from ._convex import Convex, native_convex
 from ._mat4 import Mat4
-from ._mesh import Mesh, native_mesh
+from ._mesh import Mesh
 from ._oriented_box import OrientedBox
 from ._results import Contact, Containment, Hit, Interval, Side, TriangleHit
 from ._shapes import Frustum, Line, Plane, Sphere, Triangle, native_line
@@ -17,22 +18,27 @@ from ._value import BOX_KIND, NativeShape, Shape, native_shape, numbers_of
 from ._vec3 import Vec3, vec3
 
 
-def is_valid(shape: Shape | Mat4 | ArrayLike) -> bool:
+def is_valid(shape: Shape | Convex | Mat4 | ArrayLike) -> bool:
     """False for a shape that meets nothing: one with a NaN, a stray infinity, a negative radius or an empty range."""
     if isinstance(shape, Mat4):
         return all(map(math.isfinite, shape._numbers))
-    return _native.is_valid(native_shape(shape))
+    return shape._native.is_valid() if isinstance(shape, Convex) else _native.is_valid(native_shape(shape))
 
 
-def intersects(box: Shape | Mesh | ArrayLike, shape: Shape | Mesh | ArrayLike) -> bool:
-    """True if they share a point. A Box takes any shape, and a Triangle any but an Interior.
+def intersects(box: Shape | Convex | Mesh | ArrayLike, shape: Shape | Convex | Mesh | ArrayLike) -> bool:
+    """True if they share a point. It takes any two bounded shapes, a Convex and the surface of a Mesh included.
 
-    An OrientedBox takes a point, Ray, Segment, Box, Triangle or OrientedBox. A Mesh, as a surface, takes a Mesh.
+    A Box also takes any other shape, a Triangle any but an Interior, and an OrientedBox a Ray.
     """
-    if isinstance(box, Mesh) or isinstance(shape, Mesh):
-        first = native_mesh(box, "the first of two meshes")
-        return first.intersects(native_mesh(shape, "the second of two meshes", cast(Mesh, box).dtype))
-    return _native.intersects(_shape_or_box(box, "box"), native_shape(shape))
+    if isinstance(box, Mesh):
+        return box.intersects(shape)
+    if isinstance(shape, Mesh):
+        return shape.intersects(box)
+    if isinstance(box, Convex):
+        return _meets_convex(box, shape, "shape")
+    if isinstance(shape, Convex):
+        return _meets_convex(shape, box, "box")
+    return _native.intersects(native_shape(box, "box"), native_shape(shape))
 
 
 def intersects_xy(a: BoxLike, b: BoxLike) -> bool:
@@ -139,6 +145,12 @@ def to_string(box: BoxLike, decimals: int | None = None) -> str:
     if decimals is None:
         return _native.to_string(box_numbers(box, "box"))
     return _native.to_fixed_string(box_numbers(box, "box"), min(natural(decimals, "decimals"), 1 << 30))
+
+
+def _meets_convex(convex: Convex, other: Shape | Convex | ArrayLike, name: str) -> bool:
+    if not isinstance(other, Convex) and (shape := native_shape(other, name))[0] == BOX_KIND:
+        return convex._native.meets_box(shape[1])  # which may be unbounded
+    return convex._native.meets(native_convex(other, name))
 
 
 def _shape_or_box(value: Shape | ArrayLike, name: str) -> NativeShape:

@@ -27,11 +27,13 @@ from ._arguments import (
     wrong_type,
 )
 from ._box import Box
+from ._convex import Convex, native_convex
 from ._pickling import Pickled
 from ._ray_batch import indices_left
 from ._results import Gap, MeshContact, MeshHit, MeshHits, MeshPoints
-from ._shapes import Ray, Triangle
+from ._shapes import Ray, Segment, Triangle
 from ._surface import Surface
+from ._value import Shape
 
 if TYPE_CHECKING:
     from ._native import _Mesh
@@ -145,9 +147,13 @@ class Mesh(Pickled, Surface[MeshHit, MeshHits, MeshPoints, MeshContact, ArrayLik
         """The sorted (n, 2) pairs of a triangle of this mesh and one of the other that intersect."""
         return self._native.pairs(native_mesh(other, "other", self.dtype), thread_count(threads)).reshape(-1, 2)
 
-    def intersects(self, other: "Mesh") -> bool:
-        """True if the two surfaces share a point."""
-        return self._native.intersects(native_mesh(other, "other", self.dtype))
+    def intersects(self, other: "Mesh | Convex | Shape | ArrayLike") -> bool:
+        """True if the surface shares a point with that of another mesh, or with a shape."""
+        if isinstance(other, Mesh):
+            return self._native.intersects(native_mesh(other, "other", self.dtype))
+        if isinstance(other, Convex | Segment):
+            return native_convex(other, "other", self.dtype).meets_mesh(self._native)
+        return self.any(other)
 
     def closest_points(self, other: "Mesh", max_distance: float = math.inf) -> Gap | None:
         """The nearest triangles of the two, if they are within `max_distance`; of equals, the lowest indices."""

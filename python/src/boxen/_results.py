@@ -1,9 +1,9 @@
 """What queries return."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from ._vec3 import Vec3, vec3
 
 R = TypeVar("R", bound="Record")
 C = TypeVar("C", bound="Columns")
+Touch = TypeVar("Touch", bound="Record", covariant=True)
 
 
 class Side(PickledEnum):
@@ -191,6 +192,30 @@ class Gap(Record):
     point_b: Vec3
 
 
+@dataclass(frozen=True)
+class Separation(Record):
+    """How two convex shapes lie. `distance` is negative where they overlap, and `normal` leads from a to b.
+
+    Moving b by -distance * normal leaves them touching, with its `point_b` on the `point_a` of a.
+    """
+
+    distance: float
+    normal: Vec3
+    point_a: Vec3
+    point_b: Vec3
+
+
+@dataclass(frozen=True)
+class Slide(Record, Generic[Touch]):
+    """How far a shape gets as it slides, and what turned it aside or stopped it, in the order met. It unpacks as both."""
+
+    displacement: Vec3
+    contacts: tuple[Touch, ...]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.displacement, self.contacts))
+
+
 @dataclass(frozen=True, eq=False)
 class Columns(Record):
     """Results in arrays of one leading shape, which is that of the first."""
@@ -265,6 +290,35 @@ class ScenePoints(MeshPoints):
     """The nearest points in a scene. Where there is none, the instance is -1."""
 
     instance: Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Separations(Columns):
+    """The fields of Separation, in arrays. They select as Hits do."""
+
+    distance: Reals
+    normal: Reals
+    point_a: Reals
+    point_b: Reals
+
+    def __bool__(self) -> bool:
+        return self.distance.size > 0
+
+
+@dataclass(frozen=True, eq=False)
+class BodySeparations(Columns):
+    """The nearest bodies `a` and `b` of each configuration, with the fields of Separation. They select as Hits do.
+
+    Where a pair with a mesh collides, the distance and normal are zero, and both points are one that they share. Where
+    no pair is near enough, the indices are -1, the distance inf, and the rest NaN.
+    """
+
+    a: Indices
+    b: Indices
+    distance: Reals
+    normal: Reals
+    point_a: Reals
+    point_b: Reals
 
 
 @dataclass(frozen=True, eq=False)

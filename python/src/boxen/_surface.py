@@ -11,9 +11,10 @@ from ._arguments import Bools, Indices, index_test, real_array, thread_count, tr
 from ._find_batch import FindBatches
 from ._pairs import HitLists
 from ._ray_batch import RayBatch
-from ._results import MeshHits, MeshPoints, Record, ScenePoints
+from ._results import MeshHits, MeshPoints, Record, ScenePoints, Slide
 from ._shapes import Capsule, Line, Sphere, capsule_numbers, native_line
 from ._value import Shape, native_shape
+from ._vec3 import Vec3, vec3
 
 if TYPE_CHECKING:
     from ._native import _Surface
@@ -80,10 +81,25 @@ class Surface(FindBatches, Generic[Hit, Hits, Points, Contact, Leaving]):
         """The first contact of a moving shape, among the indices for which keep(index).
 
         Moved by t * displacement, it has passed through no triangle, and overlaps none that it did not at the start.
-        Resting, sliding and leaving are free.
+        Resting, sliding and leaving are free. A shape that starts sunk goes no deeper, but passes inner edges.
         """
         motion = capsule_numbers(shape), triple(displacement, "displacement")
         return self._contact._one_in(self._target().sweep(*motion, None if keep is None else index_test(keep)))
+
+    def move_and_slide(
+        self, shape: Sphere | Capsule, displacement: ArrayLike, keep: Callable[[int], object] | None = None
+    ) -> Slide[Contact]:
+        """Sweeps the shape, and slides it along what it meets. It follows a crease, and comes to rest in a corner.
+
+        Add the result's displacement to its centre or both its ends: the promises of `sweep` then hold.
+        """
+        motion = capsule_numbers(shape), triple(displacement, "displacement")
+        row = self._target().move_and_slide(*motion, None if keep is None else index_test(keep))
+        return Slide(vec3(row[:3]), tuple(self._contact._all_in(row[3:])))
+
+    def push_out(self, shape: Sphere | Capsule, keep: Callable[[int], object] | None = None) -> Vec3:
+        """A short move after which the shape overlaps no triangle. With no room, it is left as little sunk as can be."""
+        return vec3(self._target().push_out(capsule_numbers(shape), None if keep is None else index_test(keep)))
 
     def first_hits(
         self,

@@ -10,15 +10,15 @@ void NearestPair<T>::offer(Index a, const Triangle<T>& s, Index b, const Triangl
     meter.add_exact_tests(1);
     const Hull<3> ours = hull_of(s.a, s.b, s.c), theirs = hull_of(t.a, t.b, t.c);
     T distance = 0;
-    Separation separation(ours, theirs);
+    Gjk gjk(ours, theirs);
     if (!TrianglePairs<T>::meet(s, t)) {
         const T reach = is_limit_exact_ ? minimum(horizon(), limit_) : horizon();
-        if (is_finite(reach) && !separation.is_within(widen(reach))) return;
-        distance = maximum(narrow<T>(separation.settle().excess(0, distance_tolerance<T>)), axis_gap(hull(s), hull(t)));
+        if (is_finite(reach) && !gjk.is_within({widen(reach)})) return;
+        distance = maximum(narrow<T>(gjk.settle().excess(0, distance_tolerance<T>)), axis_gap(hull(s), hull(t)));
         if (is_limit_exact_) distance = minimum(distance, limit_);
     }
     if (!(std::tie(distance, a, b) < std::tie(best_.distance, best_.index_a, best_.index_b))) return;
-    if (distance < best_.distance && distance > 0) direction_ = narrow<T>(separation.direction(1.0 / 1024));
+    if (distance < best_.distance && distance > 0) direction_ = narrow<T>(gjk.direction(1.0 / 1024));
     best_ = {a, b, distance, {}, {}};
     triangles_[0] = s;
     triangles_[1] = t;

@@ -167,10 +167,12 @@ void for_each_with_room(std::size_t count, Executor executor, const F& f) {
 }  // namespace
 
 template <Real T>
-TurnedBox<T> turned_box_of(const MeshView<T>& mesh) {
-    std::vector<Index> members(mesh.bvh.item_count());
-    std::iota(members.begin(), members.end(), 0);
-    return fit_turned_box(mesh.leaves, members);
+const TurnedBox<T>& turned_box_of(const MeshData<T>& mesh) {
+    return mesh.turned_box.get([&] {
+        std::vector<Index> members(mesh.leaves.size());
+        std::iota(members.begin(), members.end(), 0);
+        return fit_turned_box(mesh.leaves.data(), members);
+    });
 }
 
 template <Real T>
@@ -202,8 +204,8 @@ Buffer<TurnedLanes<T>> refit_turned_lanes(std::span<const Node<T>> nodes, const 
     return turned;
 }
 
-template TurnedBox<float> turned_box_of(const MeshView<float>&);
-template TurnedBox<double> turned_box_of(const MeshView<double>&);
+template const TurnedBox<float>& turned_box_of(const MeshData<float>&);
+template const TurnedBox<double>& turned_box_of(const MeshData<double>&);
 template Buffer<TurnedLanes<float>> choose_turned_lanes(std::span<Node<float>>, const TriangleLeaf<float>*, Executor);
 template Buffer<TurnedLanes<double>> choose_turned_lanes(std::span<Node<double>>, const TriangleLeaf<double>*,
                                                          Executor);

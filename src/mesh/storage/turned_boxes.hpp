@@ -3,13 +3,13 @@
 // Where a mesh gets turned boxes, and how they are fitted. The mesh is of Ordinary size.
 
 #include "base/executor.hpp"
-#include "mesh/storage/view.hpp"
+#include "mesh/storage/data.hpp"
 
 namespace boxen::detail {
 
-/// Around a whole mesh that is not empty.
+/// Around a whole mesh that is not empty. Made at the first call.
 template <Real T>
-TurnedBox<T> turned_box_of(const MeshView<T>& mesh);
+const TurnedBox<T>& turned_box_of(const MeshData<T>& mesh);
 
 /// For the nodes of a new tree where they pay, which it marks.
 template <Real T>

@@ -52,7 +52,7 @@ bool solids_meet(const Instance<T>& a, const Instance<T>& b, const Execution& ex
     const Part<T> first(a, part_of(execution, 0.2, 0.5)), second(b, part_of(execution, 0.5, 0.8));
     bool is_within = false;
     run_alone(part_of(execution, 0.8, 1),
-              [&](Meter& meter) { is_within = is_one_within_the_other(first, second, meter); });
+              [&](Meter& meter) { is_within = buried_point(first, second, meter).has_value(); });
     return is_within;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/batch.hpp"
 #include "boxen/box_tree.hpp"
+#include "convex/placed_box.hpp"
 #include "mesh/storage/turned_boxes.hpp"
 #include "scene/clashes/part.hpp"
 
@@ -45,68 +46,23 @@ std::vector<IndexPair> pairs_of_boxes(const SceneData<T>& scene, const ClashOpti
     return pairs;
 }
 
-/// The turned box of an instance's mesh, as it lies in the world. Tilted rods that are apart have boxes that all meet.
-class PlacedTurnedBox {
-public:
-    template <Real T>
-    PlacedTurnedBox(const Instance<T>& instance, T distance) {
-        const TurnedBox<T>& box = instance.walked().turned_box.get([&] { return turned_box_of(instance.view()); });
-        const Mat4<T>& matrix = instance.placement().matrix;
-        const auto column = [&](int k) { return widen(Vec3<T>{matrix(0, k), matrix(1, k), matrix(2, k)}); };
-        const auto turned = [&](const Vec3<T>& v) {
-            return column(0) * widen(v.x) + column(1) * widen(v.y) + column(2) * widen(v.z);
-        };
-        center_ = turned(box.center) + column(3);
-        double size = length(widen(box.center));
-        for (int k = 0; k < 3; ++k) {
-            arms_[k] = turned(box.axes[k]) * widen(box.halves[k]);
-            size += widen(box.halves[k]);
-        }
-        along_ = arms_[0] / square_root(dot(arms_[0], arms_[0]));
-        margin_ =
-            margin_for(distance, widen(instance.placement().stretch) * size + instance.placement().offset_size()) +
-            8 * root_of_tiny<double>;
-    }
-
-    /// Any direction will do, and one that is not finite parts nothing.
-    [[nodiscard]] bool is_apart_from(const PlacedTurnedBox& other) const noexcept {
-        const Vec3d way = other.center_ - center_;
-        const auto parts = [&](const Vec3d& direction) {
-            const double gap = absolute(dot(way, direction)) - shadow_on(direction) - other.shadow_on(direction);
-            return gap > (margin_ + other.margin_) * square_root(dot(direction, direction) + 8 * tiny<double>) &&
-                   is_finite(gap);
-        };
-        return parts(way - along_ * dot(along_, way)) || parts(cross(along_, other.along_)) || parts(arms_[1]) ||
-               parts(arms_[2]) || parts(other.arms_[1]) || parts(other.arms_[2]);
-    }
-
-private:
-    [[nodiscard]] double shadow_on(const Vec3d& direction) const noexcept {
-        return absolute(dot(arms_[0], direction)) + absolute(dot(arms_[1], direction)) +
-               absolute(dot(arms_[2], direction));
-    }
-
-    Vec3d center_;
-    Vec3d arms_[3];
-    Vec3d along_;
-    double margin_;
-};
-
-/// Of the pairs whose instances are both in many, those that are apart.
+/// Of the pairs whose instances are both in many, those whose turned boxes are apart, as among tilted rods.
 template <Real T>
 void drop_apart(const SceneData<T>& scene, T distance, std::vector<IndexPair>& pairs, Meter& meter) {
     constexpr Index many = 8;
     std::vector<Index> counts(scene.instances.size());
     for (const auto& [a, b] : pairs) ++counts[a], ++counts[b];
-    std::vector<std::optional<PlacedTurnedBox>> boxes(counts.size());
+    std::vector<std::optional<PlacedBox>> boxes(counts.size());
     for (Index i = 0; i < counts.size(); ++i) {
         if (counts[i] < many || !scene.instances[i].frame().is_usable) continue;
         meter.add_steps(scene.instances[i].view().bvh.item_count());
-        boxes[i].emplace(scene.instances[i], distance);
+        const Instance<T>& instance = scene.instances[i];
+        boxes[i].emplace(turned_box_of(instance.walked()), instance.placement(),
+                         margin_for(distance, placing_reach(instance)));
     }
     std::erase_if(pairs, [&](IndexPair pair) {
         meter.add_steps(1);
-        return boxes[pair.first] && boxes[pair.second] && boxes[pair.first]->is_apart_from(*boxes[pair.second]);
+        return boxes[pair.first] && boxes[pair.second] && boxes[pair.first]->gap_to(*boxes[pair.second], 0) > 0;
     });
 }
 

@@ -49,7 +49,10 @@ public:
     }
 
     /// For surfaces that do not meet.
-    bool is_one_within_the_other() { return buried_patch(0) || buried_patch(1); }
+    std::optional<Vec3<T>> buried_point() {
+        const std::optional<Vec3<T>> found = buried_patch(0);
+        return found ? found : buried_patch(1);
+    }
 
 private:
     /// Of a triangle of one of the solids.
@@ -246,15 +249,15 @@ std::optional<Clash<T>> clash_between(const Part<T>& a, const Part<T>& b, T clea
 }
 
 template <Real T>
-bool is_one_within_the_other(const Part<T>& a, const Part<T>& b, Meter& meter) {
-    return ClashTest<T>(a, b, meter).is_one_within_the_other();
+std::optional<Vec3<T>> buried_point(const Part<T>& a, const Part<T>& b, Meter& meter) {
+    return ClashTest<T>(a, b, meter).buried_point();
 }
 
 template std::optional<Clashf> clash_between(const Part<float>&, const Part<float>&, float, std::optional<float>,
                                              Meter&);
 template std::optional<Clashd> clash_between(const Part<double>&, const Part<double>&, double, std::optional<double>,
                                              Meter&);
-template bool is_one_within_the_other(const Part<float>&, const Part<float>&, Meter&);
-template bool is_one_within_the_other(const Part<double>&, const Part<double>&, Meter&);
+template std::optional<Vec3f> buried_point(const Part<float>&, const Part<float>&, Meter&);
+template std::optional<Vec3d> buried_point(const Part<double>&, const Part<double>&, Meter&);
 
 }  // namespace boxen::detail

@@ -69,17 +69,25 @@ struct Searches<Scene<T>> {
         });
     }
 
-    std::optional<SceneContact<T>> sweep(CapsuleSweep<T>& moving, const IndexTest* keep, Meter& meter) const {
+    void offer_to(CapsuleSweep<T>& moving, const IndexTest* keep, Meter& meter) const {
         const auto time_at = [&](Place place) {
             const Index instance = bvh().item_at(place);
             return is_kept(keep, instance) ? moving.offer(scene.instances[instance].placed(), instance, nullptr, meter)
                                            : std::nullopt;
         };
         kernels<MeshShapeKernels, T>().sweep_items(bvh(), moving.reach(), 1, time_at, meter);
-        const auto found = moving.contact();
-        if (!found) return std::nullopt;
-        const auto [index, t, point, normal] = found->contact;
-        return SceneContact<T>{found->instance, index, t, point, normal};
+    }
+
+    void for_obstacles_in(const Box<T>& box, const IndexTest* keep, TakeObstacle<T> take, Meter& meter) const {
+        scene.for_instances_near(box, meter, [&](Index instance) {
+            const auto pass_on = [&](const Triangle<T>& triangle, Index index) { take({{instance, index}, triangle}); };
+            if (is_kept(keep, instance)) for_triangles_near<T>(scene.instances[instance].placed(), box, meter, pass_on);
+            return true;
+        });
+    }
+
+    static SceneContact<T> contact_of(const Touch<T>& touch) noexcept {
+        return {touch.obstacle.id.first, touch.obstacle.id.second, touch.t, touch.point, touch.normal};
     }
 
     std::optional<ScenePoint<T>> nearest(const Vec3<T>& point, T max_distance, const IndexTest* keep,

@@ -1,6 +1,4 @@
-#include "library/meshes.hpp"
-#include "support/describe.hpp"
-#include "support/oracle.hpp"
+#include "library/mesh/levels.hpp"
 
 namespace boxen::test {
 namespace {
@@ -8,19 +6,6 @@ namespace {
 template <class T>
 struct MeshSweepTest : testing::Test {};
 TYPED_TEST_SUITE(MeshSweepTest, Reals, );
-
-template <class T>
-Capsule<T> moved_by(const Capsule<T>& capsule, const Vec3<T>& way) {
-    return {capsule.a + way, capsule.b + way, capsule.radius};
-}
-
-template <class T>
-long double widest_gap(const Capsule<T>& capsule, const Vec3<T>& way) {
-    long double size = capsule.radius;
-    for (int axis = 0; axis < 3; ++axis)
-        size += 1.0L * std::max(std::abs(capsule.a[axis]), std::abs(capsule.b[axis])) + std::abs(way[axis]);
-    return size * (sizeof(T) == 4 ? 0x1p-20L : 0x1p-45L) + 8 * least_normal<T>;
-}
 
 TYPED_TEST(MeshSweepTest, StopsShortOfWhatTheOracleSaysItWouldEnter) {
     using T = TypeParam;
@@ -44,8 +29,9 @@ TYPED_TEST(MeshSweepTest, StopsShortOfWhatTheOracleSaysItWouldEnter) {
             ASSERT_TRUE(t >= 0 && t <= 1);
             for (const Triangle<T>& triangle : triangles) {
                 if (oracle::sign_of_gap<T>(capsule, triangle) < 0) continue;
-                EXPECT_GE(oracle::sign_of_least_gap<T>(capsule, way, t, triangle), 0) << describe(triangle);
-                EXPECT_GE(oracle::sign_of_gap<T>(moved_by(capsule, way * t), triangle), 0) << describe(triangle);
+                const Capsule<T> thinned = thinned_where_sunk(capsule, triangles);
+                EXPECT_GE(oracle::sign_of_least_gap<T>(thinned, way, t, triangle), 0) << describe(triangle);
+                EXPECT_GE(oracle::sign_of_gap<T>(moved_by(thinned, way * t), triangle), 0) << describe(triangle);
             }
             if (!contact || !is_valid(moved_by(capsule, way * t))) continue;
             const T gap = oracle::gap<T>(moved_by(capsule, way * t), triangles[contact->index]).below;
@@ -54,20 +40,6 @@ TYPED_TEST(MeshSweepTest, StopsShortOfWhatTheOracleSaysItWouldEnter) {
     });
     EXPECT_GT(contacts, 20);
     EXPECT_GT(passes, 20);
-}
-
-/// Squares of two triangles each, from -size to size, at the height that the function gives.
-template <class T>
-Triangles<T> terrain(int size, const std::function<double(int, int)>& height) {
-    Triangles<T> triangles;
-    const auto corner = [&](int x, int y) { return Vec3<T>::from(Vec3d{1.0 * x, 1.0 * y, height(x, y)}); };
-    for (int x = -size; x < size; ++x) {
-        for (int y = -size; y < size; ++y) {
-            triangles.push_back({corner(x, y), corner(x + 1, y), corner(x + 1, y + 1)});
-            triangles.push_back({corner(x, y), corner(x + 1, y + 1), corner(x, y + 1)});
-        }
-    }
-    return triangles;
 }
 
 // Either would compile to something else than it says: a thin capsule, and a count of threads.
@@ -105,6 +77,27 @@ TYPED_TEST(MeshSweepTest, RestsSlidesAndLeavesFreely) {
     EXPECT_NEAR(floor.sweep(point, {0, 0, -1e6}).value().t, 1e-6, 1e-11);
     EXPECT_FALSE(floor.sweep(Sphere<T>{{-9, 0, 0}, 0}, {18, 1, 0}));
     EXPECT_TRUE(floor.sweep(Capsule<T>{{-9, 0, -1}, {-9, 0, 1}, 0}, {18, 1, 0}));
+}
+
+TYPED_TEST(MeshSweepTest, ASunkShapePassesInnerEdgesButNoWall) {
+    using T = TypeParam;
+    const Mesh<T> square({{0, 0, 0}, {4, 0, 0}, {4, 4, 0}, {0, 4, 0}}, {{0, 1, 2}, {0, 2, 3}});
+    EXPECT_FALSE(square.sweep(Sphere<T>{{3, 1, T{0.49F}}, T{0.5}}, {-2, 2, 0}));
+
+    // Flat up to x = 1, and falling from there. A wall stands at y = 3.
+    Triangles<T> triangles = terrain<T>(4, [](int x, int) { return std::min(0, 1 - x) * 0.125; });
+    add_faces(triangles, Box<T>{{-4, 3, 0}, {4, 4, 2}});
+    const Mesh<T> floor = mesh_of(triangles);
+    Generator<T> generator(1, Family::random);
+    for (int i = 0; i < 100; ++i) {
+        const Vec3<T> foot{generator.uniform(), generator.uniform(), i % 2 == 0 ? T{0.499F} : T{0.3F}};
+        const Capsule<T> sunk{foot, foot + Vec3<T>{0, 0, 1}, T{0.5}};
+        EXPECT_FALSE(floor.sweep(sunk, {4 * generator.uniform(), generator.uniform(), 0})) << describe(sunk);
+        const MeshContact<T> wall = floor.sweep(sunk, {0, 4, 0}).value();
+        EXPECT_NEAR(foot.y + 4 * wall.t, 2.5, 1e-5);
+        EXPECT_EQ(wall.normal, (Vec3<T>{0, -1, 0}));
+        EXPECT_EQ(floor.sweep(sunk, {1, 0, T{-0.01F}}).value().t, 0);
+    }
 }
 
 /// The loop of a game. False if the move neither was used up nor came to rest between surfaces that block it.

@@ -97,7 +97,7 @@ template <Real T>
 BOXEN_HOST_DEVICE std::array<Vec3<T>, 2> TrianglePairs<T>::closest_points(const Triangle<T>& s, const Triangle<T>& t,
                                                                           bool do_meet) noexcept {
     const Hull<3> ours = hull_of(s.a, s.b, s.c), theirs = hull_of(t.a, t.b, t.c);
-    const auto points = Separation(ours, theirs).settle().points(weight_tolerance<T>);
+    const auto points = Gjk(ours, theirs).settle().points(weight_tolerance<T>);
     const Vec3<T> on_t = closest_point(hull(t), narrow<T>(points[do_meet ? 0 : 1]));
     return {closest_point(hull(s), do_meet ? on_t : narrow<T>(points[0])), on_t};
 }

@@ -17,14 +17,29 @@ struct Hull {
     Vec3d points[Count];
 };
 
+/// The same for any number of points but none, which it does not own.
+struct HullView {
+    const Vec3d* points;
+    int count;
+};
+
+/// The sum of two finite radii, which is never rounded.
+struct Radii {
+    double first;
+    double second = 0;
+};
+
 template <int N>
-class Separation {
+class Gjk {
 public:
     /// The hulls must outlive it.
     template <unsigned... Counts>
-    BOXEN_HOST_DEVICE explicit Separation(const Hull<Counts>&... hulls) noexcept
-        : hulls_{{hulls.points, int{Counts}}...} {
-        static_assert(sizeof...(Counts) == N && N >= 2 && N <= 8);
+    BOXEN_HOST_DEVICE explicit Gjk(const Hull<Counts>&... hulls) noexcept
+        : Gjk(HullView{hulls.points, int{Counts}}...) {}
+
+    template <std::same_as<HullView>... Views>
+    BOXEN_HOST_DEVICE explicit Gjk(Views... hulls) noexcept : hulls_{hulls...} {
+        static_assert(sizeof...(Views) == N && N >= 2 && N <= 8);
         Vertex& best = face_.vertices[0];
         double least = estimated_square(best);
         for (int k = 0; k < N; ++k) {
@@ -37,25 +52,29 @@ public:
         }
     }
 
-    /// True if the distance is at most a finite radius (below it, if `is_strict`). Exact.
-    [[nodiscard]] BOXEN_HOST_DEVICE bool is_within(double radius, bool is_strict = false) noexcept {
-        while (compare(radius) >= (is_strict ? 0 : 1)) {
-            if (!advance(radius)) return false;
+    /// True if the distance is at most the radii (below them, if `is_strict`). Exact.
+    [[nodiscard]] BOXEN_HOST_DEVICE bool is_within(Radii radii, bool is_strict = false) noexcept {
+        const double reach = pin(pin(radii.first + radii.second) * (1 + 4 * roundoff<double>));
+        while (compare(radii) >= (is_strict ? 0 : 1)) {
+            if (!advance(reach)) return false;
         }
         return true;
     }
 
     /// Goes on to the nearest feature. The calls below are about the feature that was reached.
-    BOXEN_HOST_DEVICE Separation& settle() noexcept {
+    BOXEN_HOST_DEVICE Gjk& settle() noexcept {
         while (advance(inf<double>())) continue;
         return *this;
     }
 
-    /// The sign of the distance less a finite radius.
-    [[nodiscard]] BOXEN_APART int compare(double radius) const noexcept {
-        if (face_.size == 4) return radius > 0 ? -1 : 0;
+    /// The sign of the distance less the radii.
+    [[nodiscard]] BOXEN_APART int compare(Radii radii) const noexcept {
+        if (face_.size == 4) return radii.first > 0 || radii.second > 0 ? -1 : 0;
         return with_square([&](const auto& top, const auto& bottom) {
-            return sign_of<double>([&](auto n) { return top(n) - n(radius) * n(radius) * bottom(n); });
+            return sign_of<double>([&](auto n) {
+                const auto radius = n(radii.first, -radii.second);
+                return top(n) - radius * radius * bottom(n);
+            });
         });
     }
 
@@ -110,11 +129,6 @@ public:
     }
 
 private:
-    struct Points {
-        const Vec3d* points;
-        int count;
-    };
-
     struct Vertex {
         int choice[unsigned{N}] = {};
     };
@@ -341,12 +355,12 @@ private:
         return false;
     }
 
-    Points hulls_[unsigned{N}];
+    HullView hulls_[unsigned{N}];
     Face face_;
 };
 
 template <unsigned... Counts>
-Separation(const Hull<Counts>&...) -> Separation<int{sizeof...(Counts)}>;
+Gjk(const Hull<Counts>&...) -> Gjk<int{sizeof...(Counts)}>;
 
 /// The corners of a box that is not empty, with the largest double in place of infinity.
 template <Real T>
