@@ -43,6 +43,11 @@ add_library(boxen
     mesh/rays/leaving.cpp
     mesh/rays/ray_kernels.cpp
     mesh/searches.cpp
+    mesh/sections/arrangement.cpp
+    mesh/sections/curves.cpp
+    mesh/sections/outline.cpp
+    mesh/sections/polylines.cpp
+    mesh/sections/sections.cpp
     mesh/shapes/leaves.cpp
     mesh/shapes/shape_kernels.cpp
     mesh/solid/boundary.cpp
@@ -60,6 +65,7 @@ add_library(boxen
     mesh/solid/signed_distance.cpp
     mesh/solid/skin.cpp
     mesh/solid/solid.cpp
+    mesh/storage/contents.cpp
     mesh/storage/data.cpp
     mesh/storage/exact_stages.cpp
     mesh/storage/faces.cpp

@@ -6,18 +6,18 @@ namespace boxen {
 
 /// The parameter type that takes a mesh or a convex shape.
 template <Real T>
-class Body {
+class MeshOrConvex {
 public:
-    BOXEN_INLINE Body(const Mesh<T>& mesh) noexcept : mesh_(mesh), is_mesh_(true) {}
+    BOXEN_INLINE MeshOrConvex(const Mesh<T>& mesh) noexcept : mesh_(mesh), is_mesh_(true) {}
     template <detail::ConvexShape<T> Shape>
-    BOXEN_INLINE Body(const Shape& shape) : convex_(shape) {}
+    BOXEN_INLINE MeshOrConvex(const Shape& shape) : convex_(shape) {}
 
     // Spelt out to carry the tag: the library copies and destroys these too.
-    BOXEN_INLINE Body(const Body&) noexcept = default;
-    BOXEN_INLINE Body(Body&&) noexcept = default;
-    BOXEN_INLINE Body& operator=(const Body&) noexcept = default;
-    BOXEN_INLINE Body& operator=(Body&&) noexcept = default;
-    BOXEN_INLINE ~Body() = default;
+    BOXEN_INLINE MeshOrConvex(const MeshOrConvex&) noexcept = default;
+    BOXEN_INLINE MeshOrConvex(MeshOrConvex&&) noexcept = default;
+    BOXEN_INLINE MeshOrConvex& operator=(const MeshOrConvex&) noexcept = default;
+    BOXEN_INLINE MeshOrConvex& operator=(MeshOrConvex&&) noexcept = default;
+    BOXEN_INLINE ~MeshOrConvex() = default;
 
     /// One of these is null.
     [[nodiscard]] BOXEN_INLINE const Mesh<T>* mesh() const noexcept { return is_mesh_ ? &mesh_ : nullptr; }
@@ -49,7 +49,7 @@ template <Real T>
 struct BodiesData;
 
 template <class Range, class T>
-concept BodyRange = std::convertible_to<ElementOf<Range>, Body<T>>;
+concept BodyRange = std::convertible_to<ElementOf<Range>, MeshOrConvex<T>>;
 
 }  // namespace detail
 
@@ -74,16 +74,16 @@ public:
     BOXEN_INLINE ~Bodies() = default;
 
     /// Every pair is checked. Throws std::invalid_argument for a convex shape that is not valid.
-    template <detail::BodyRange<T> Shapes = std::initializer_list<Body<T>>>
+    template <detail::BodyRange<T> Shapes = std::initializer_list<MeshOrConvex<T>>>
     BOXEN_INLINE explicit Bodies(const Shapes& shapes) : Bodies(shapes, std::nullopt) {}
 
     /// Only the listed pairs are. Throws std::out_of_range for an index that no body has, and std::invalid_argument for
     /// a body paired with itself.
-    template <detail::BodyRange<T> Shapes = std::initializer_list<Body<T>>>
+    template <detail::BodyRange<T> Shapes = std::initializer_list<MeshOrConvex<T>>>
     BOXEN_INLINE Bodies(const Shapes& shapes, const std::vector<Pair>& pairs, const Execution& execution = {}) {
         hold(gathered(shapes), &pairs, execution);
     }
-    template <detail::BodyRange<T> Shapes = std::initializer_list<Body<T>>>
+    template <detail::BodyRange<T> Shapes = std::initializer_list<MeshOrConvex<T>>>
     BOXEN_INLINE Bodies(const Shapes& shapes, std::nullopt_t /*all*/, const Execution& execution = {}) {
         hold(gathered(shapes), nullptr, execution);
     }
@@ -106,16 +106,16 @@ public:
 private:
     template <class Shapes>
     BOXEN_INLINE static auto gathered(const Shapes& shapes) {
-        return detail::gather<Body<T>>(shapes, [](const Body<T>& body) { return body; });
+        return detail::gather<MeshOrConvex<T>>(shapes, [](const MeshOrConvex<T>& body) { return body; });
     }
 
-    void hold(std::span<const Body<T>> shapes, const std::vector<Pair>* pairs, const Execution& execution);
+    void hold(std::span<const MeshOrConvex<T>> shapes, const std::vector<Pair>* pairs, const Execution& execution);
 
     std::shared_ptr<const detail::BodiesData<T>> data_;  // null when new or moved from, which both count as empty
 };
 
-using Bodyf = Body<float>;
-using Bodyd = Body<double>;
+using MeshOrConvexf = MeshOrConvex<float>;
+using MeshOrConvexd = MeshOrConvex<double>;
 using Bodiesf = Bodies<float>;
 using Bodiesd = Bodies<double>;
 using BodySeparationf = BodySeparation<float>;

@@ -29,6 +29,19 @@ concept FaceLike = PointLike<V> && std::integral<typename Coordinate<V>::Type> &
 template <class Range>
 concept FaceRange = std::integral<ElementOf<Range>> || FaceLike<ElementOf<Range>>;
 
+template <class V>
+concept QuadLike = std::integral<std::remove_cvref_t<decltype(std::declval<const V&>()[0])>> &&
+    (std::extent_v<V> == 4 || std::tuple_size<V>::value == 4);
+
+template <class Range>
+concept QuadRange = QuadLike<ElementOf<Range>>;
+
+template <Real T>
+struct Quads {
+    static std::vector<std::array<Index, 3>> split(std::span<const Vec3<T>> vertices,
+                                                   std::span<const std::array<Index, 4>> quads);
+};
+
 inline namespace BOXEN_ABI {
 
 /// An index that does not fit becomes one that no vertex has, so that the mesh refuses it by its face.
@@ -93,6 +106,20 @@ public:
         build(detail::gather_points<T>(vertices), std::as_bytes(std::span(corners)), execution);
     }
 
+    /// From arrays of four indices. Quad i becomes the triangles 2 i and 2 i + 1. It is split from its first corner,
+    /// unless only the other diagonal lies within it.
+    template <detail::PointsWithin<T> Vertices = std::initializer_list<Vec3<T>>, detail::QuadRange Faces>
+    BOXEN_INLINE Mesh(Vertices&& vertices, Faces&& quads, const Execution& execution = {}) {
+        using detail::vertex_index;
+        const auto points = detail::gather_points<T>(vertices);
+        const auto corners =
+            detail::Quads<T>::split(points, detail::gather<std::array<Index, 4>>(quads, [](const auto& quad) {
+                                        return std::array{vertex_index(quad[0]), vertex_index(quad[1]),
+                                                          vertex_index(quad[2]), vertex_index(quad[3])};
+                                    }));
+        build(points, std::as_bytes(std::span(corners)), execution);
+    }
+
     /// The same faces on moved vertices, as the constructor would give them but much sooner. Throws
     /// std::invalid_argument unless there are as many vertices as before.
     template <detail::PointsWithin<T> Vertices = std::initializer_list<Vec3<T>>>
@@ -108,6 +135,17 @@ public:
     /// Throws std::out_of_range unless index < size().
     [[nodiscard]] Triangle<T> triangle(std::size_t index) const;
     [[nodiscard]] Box<T> bounds() const noexcept;
+
+    /// Copies of what it was built from. The faces are triangles.
+    [[nodiscard]] std::vector<Vec3<T>> vertices() const;
+    [[nodiscard]] std::vector<std::array<Index, 3>> faces() const;
+    /// For each triangle, the unit vector along (b - a) x (c - a), and its area. Both have the error of a hit's t, and
+    /// are zero for one that is degenerate.
+    [[nodiscard]] std::vector<Vec3<T>> normals() const;
+    [[nodiscard]] std::vector<T> areas() const;
+    /// Random points, evenly spread over the area. A seed gives the same ones on every platform, and more of them begin
+    /// as fewer do. Throws std::domain_error if there is no area.
+    [[nodiscard]] Samples<T> sample(std::size_t count, std::uint64_t seed = 0, const Execution& execution = {}) const;
 
     /// True if every edge, matched by position, is used an even number of times. Worked out at the first call.
     [[nodiscard]] bool is_closed(const Execution& execution = {}) const;
@@ -188,6 +226,24 @@ public:
     /// The sorted pairs i < j of triangles that share more than their common vertices or edge. Vertices are matched by
     /// position. A triangle of zero area is in no pair.
     [[nodiscard]] std::vector<std::pair<Index, Index>> self_intersections(const Execution& execution = {}) const;
+
+    /// The outline of the solid in a plane, as polylines. A closed one repeats its first point, and a closed mesh gives
+    /// no others. Seen from the normal's side the solid is on the left, so holes run clockwise. The plane counts as
+    /// moved along its normal by an infinitesimal. Lone sheets give their lines too. Throws std::invalid_argument for a
+    /// normal that is zero, or a number that is not finite.
+    [[nodiscard]] Lists<Vec3<T>> section(const Plane<T>& plane, const Execution& execution = {}) const;
+    /// The section by each plane dot(normal, x) = offset, in one pass over the triangles.
+    [[nodiscard]] std::vector<Lists<Vec3<T>>> sections(const Vec3<T>& normal, std::span<const T> offsets,
+                                                       const Execution& execution = {}) const;
+    [[nodiscard]] BOXEN_INLINE std::vector<Lists<Vec3<T>>> sections(const Vec3<T>& normal,
+                                                                    std::initializer_list<T> offsets,
+                                                                    const Execution& execution = {}) const {
+        return sections(normal, std::span(offsets), execution);
+    }
+    /// The polylines along which the two surfaces cross, which are closed if both solids are. They run along the cross
+    /// product of the outward normals. Where the surfaces only touch, the other counts as moved by an infinitesimal
+    /// along x, and by far less along y and then z.
+    [[nodiscard]] Lists<Vec3<T>> intersection_curves(const Mesh& other, const Execution& execution = {}) const;
 
 private:
     friend const detail::MeshData<T>& detail::data_of<>(const Mesh& mesh) noexcept;

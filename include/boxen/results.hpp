@@ -94,6 +94,15 @@ struct Slide {
     BOXEN_INLINE bool operator==(const Slide&) const = default;
 };
 
+/// Points on a mesh, and the triangle of each.
+template <Real T>
+struct Samples {
+    std::vector<Vec3<T>> points;
+    std::vector<Index> indices;
+
+    BOXEN_INLINE bool operator==(const Samples&) const = default;
+};
+
 /// The nearest points of two surfaces, and the triangles that they lie on.
 template <Real T>
 struct Gap {

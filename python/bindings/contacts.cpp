@@ -89,10 +89,10 @@ void bind_bodies(const nb::module_& module) {
     using Poses = const Array<const T>&;
     nb::class_<Bodies<T>> type(module, "Bodies");
     type.def_static("build", [](const nb::list& shapes, const Array<const Index>& pairs, bool takes_all) {
-        std::vector<Body<T>> bodies;
+        std::vector<MeshOrConvex<T>> bodies;
         for (const nb::handle shape : shapes)
-            bodies.push_back(nb::isinstance<Mesh<T>>(shape) ? Body<T>(nb::cast<Mesh<T>>(shape))
-                                                            : Body<T>(nb::cast<Convex<T>>(shape)));
+            bodies.push_back(nb::isinstance<Mesh<T>>(shape) ? MeshOrConvex<T>(nb::cast<Mesh<T>>(shape))
+                                                            : MeshOrConvex<T>(nb::cast<Convex<T>>(shape)));
         std::vector<std::pair<Index, Index>> listed;
         for (const auto& [a, b] : items_of<const std::array<Index, 2>>(pairs)) listed.emplace_back(a, b);
         return long_call(1, [&](const Execution& execution) {

@@ -79,6 +79,49 @@ void bind_points(nb::class_<Mesh<T>>& type) {
     });
 }
 
+/// The points of all polylines, and where each ends.
+template <Real T>
+nb::tuple polyline_arrays(Lists<Vec3<T>> polylines) {
+    return nb::make_tuple(to_array<T>(std::move(polylines.items)), polylines.offsets);
+}
+
+template <Real T>
+void bind_curves(nb::class_<Mesh<T>>& type) {
+    using Self = const Mesh<T>&;
+    type.def("sections", [](Self mesh, Vec3<T> normal, const Array<const T>& offsets, unsigned threads) {
+        nb::list all;
+        for (Lists<Vec3<T>>& section : long_call(threads, [&](const Execution& execution) {
+                 return mesh.sections(normal, items_of<const T>(offsets), execution);
+             }))
+            all.append(polyline_arrays(std::move(section)));
+        return all;
+    });
+    type.def("intersection_curves", [](Self a, Self b, unsigned threads) {
+        return polyline_arrays(
+            long_call(threads, [&](const Execution& execution) { return a.intersection_curves(b, execution); }));
+    });
+}
+
+template <Real T>
+void bind_contents(nb::class_<Mesh<T>>& type) {
+    using Self = const Mesh<T>&;
+    type.def_static("build_of_quads", [](const Array<const T>& vertices, const Array<const Index>& quads,
+                                         unsigned threads) {
+        return long_call(threads, [&](const Execution& execution) {
+            return Mesh<T>(items_of<const Vec3<T>>(vertices), items_of<const std::array<Index, 4>>(quads), execution);
+        });
+    });
+    type.def("faces", [](Self mesh) { return to_array<Index>(mesh.faces()); });
+    type.def("normals", [](Self mesh) { return to_array<T>(without_gil([&] { return mesh.normals(); })); });
+    type.def("areas", [](Self mesh) { return to_array<T>(without_gil([&] { return mesh.areas(); })); });
+    type.def("sample", [](Self mesh, std::size_t count, std::uint64_t seed, unsigned threads) {
+        Samples<T> found =
+            long_call(threads, [&](const Execution& execution) { return mesh.sample(count, seed, execution); });
+        return nb::make_tuple(to_array<T>(std::move(found.points)),
+                              index_array(count, [&](std::size_t i) { return found.indices[i]; }));
+    });
+}
+
 template <Real T>
 void bind_mesh(const nb::module_& module) {
     using Self = const Mesh<T>&;
@@ -100,6 +143,8 @@ void bind_mesh(const nb::module_& module) {
     });
     bind_surface_rays<T, MeshHit<T>>(type);
     bind_surface_shapes<T>(type);
+    bind_contents(type);
+    bind_curves(type);
     bind_flaws(type);
     bind_mesh_pairs(type);
     bind_points(type);

@@ -42,6 +42,7 @@ def samples():
         *(boxen.separation(moving[0], box), boxen.separation_each([moving[0]], box)),
         bodies.separations([[boxen.Mat4.translation((-x, 0, 0)) for x in (0, 9, 0)]], 1),
         mesh.move_and_slide(boxen.Sphere((-1, 1, 1), 1), (8, 0.25, 0)),
+        mesh.sample(2),
         *(boxen.Side.crossing, boxen.Containment.inside, boxen.Depth.zero_to_one),
     ]
     return {type(sample).__name__: sample for sample in objects}

@@ -60,7 +60,7 @@ def test_any_layout_gives_the_same_answers(layout, random, dtype):
         (lambda: TREE.pairs(threads=-1), "threads must not be negative"),
         (lambda: TREE.pairs(BoxTree(dtype="float32")), "other must be built with dtype"),
         (lambda: Mesh(np.eye(4), [[0, 1, 2]]), "vertices must have shape (n, 3), not (4, 4)"),
-        (lambda: Mesh(np.eye(3), [[0, 1, 2, 0]]), "faces must have shape (n, 3), not (1, 4)"),
+        (lambda: Mesh(np.eye(3), [[0, 1, 2, 0, 1]]), "faces must have shape (n, 3) or (n, 4), not (1, 5)"),
         (lambda: boxen.bounds_of(np.eye(2)), "points must have shape (n, 3)"),
         (lambda: boxen.bounds_of(np.eye(3), np.eye(3)), "matrix must have shape (4, 4), not (3, 3)"),
         (lambda: Box((0, 0), (1, 1, 1)), "min must have shape (3,), not (2,)"),

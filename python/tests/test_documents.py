@@ -51,6 +51,7 @@ def test_the_command_prints_what_its_page_shows(command):
         "clash",
         "check",
         "distance",
+        "slice",
         "voxelize",
         "render",
     }
@@ -69,4 +70,10 @@ def test_dask_example_on_a_local_cluster(tmp_path, monkeypatch):
     assert run_python(ROOT / "examples/dask_rays.py", tmp_path).splitlines() == [
         "250000 of 250000 rays hit, at depths from 0.88 to 1.10",
         "The same as on one machine: True",
+    ]
+
+
+def test_arm_example_finds_the_post(tmp_path):
+    assert run_python(ROOT / "examples/arm_trajectory.py", tmp_path).splitlines() == [
+        "ARM",
     ]

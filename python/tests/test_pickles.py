@@ -27,7 +27,7 @@ def contents(thing):
         return thing.dtype, slots, thing.bounds()
     if isinstance(thing, boxen.Bodies):
         return thing.dtype, list(map(contents, thing.shapes)), thing.pairs.tolist()
-    if isinstance(thing, boxen.Found | boxen.HitLists | boxen.Neighbors):
+    if isinstance(thing, boxen.Found | boxen.HitLists | boxen.Neighbors | boxen.Samples):
         return type(thing), [part.tolist() if isinstance(part, np.ndarray) else part for part in thing]
     return type(thing), thing
 

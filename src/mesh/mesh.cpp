@@ -3,9 +3,11 @@
 #include "bvh/traverse/point_order.hpp"
 #include "mesh/pairs/mesh_pairs.hpp"
 #include "mesh/rays/leaving.hpp"
+#include "mesh/sections/sections.hpp"
 #include "mesh/shapes/leaves.hpp"
 #include "mesh/solid/signed_distance.hpp"
 #include "mesh/solid/solid.hpp"
+#include "mesh/storage/contents.hpp"
 #include "mesh/storage/exact_stages.hpp"
 
 namespace boxen {
@@ -67,6 +69,32 @@ Triangle<T> Mesh<T>::triangle(std::size_t index) const {
 template <Real T>
 Box<T> Mesh<T>::bounds() const noexcept {
     return detail::data_of(*this).view.bvh.bounds();
+}
+
+template <Real T>
+std::vector<Vec3<T>> Mesh<T>::vertices() const {
+    return detail::MeshContents<T>{detail::data_of(*this)}.vertices();
+}
+
+template <Real T>
+std::vector<std::array<Index, 3>> Mesh<T>::faces() const {
+    if (empty()) return {};
+    return {data_->faces->corners.begin(), data_->faces->corners.end()};
+}
+
+template <Real T>
+std::vector<Vec3<T>> Mesh<T>::normals() const {
+    return detail::MeshContents<T>{detail::data_of(*this)}.normals();
+}
+
+template <Real T>
+std::vector<T> Mesh<T>::areas() const {
+    return detail::MeshContents<T>{detail::data_of(*this)}.areas();
+}
+
+template <Real T>
+Samples<T> Mesh<T>::sample(std::size_t count, std::uint64_t seed, const Execution& execution) const {
+    return detail::MeshContents<T>{detail::data_of(*this)}.sample(count, seed, execution);
 }
 
 template <Real T>
@@ -209,6 +237,26 @@ std::vector<detail::IndexPair> Mesh<T>::pairs(const Mesh& other, const Execution
 template <Real T>
 std::vector<detail::IndexPair> Mesh<T>::self_intersections(const Execution& execution) const {
     return detail::MeshPairs<T>::sorted(detail::pair_of(*this, *this), true, size(), execution);
+}
+
+template <Real T>
+Lists<Vec3<T>> Mesh<T>::section(const Plane<T>& plane, const Execution& execution) const {
+    return std::move(sections(plane.normal, {-plane.offset}, execution)[0]);
+}
+
+template <Real T>
+std::vector<Lists<Vec3<T>>> Mesh<T>::sections(const Vec3<T>& normal, std::span<const T> offsets,
+                                              const Execution& execution) const {
+    if (!is_valid(normal) || normal == Vec3<T>{})
+        detail::refuse<std::invalid_argument>("a section needs a normal that is finite and not zero");
+    if (!std::all_of(offsets.begin(), offsets.end(), [](T offset) { return detail::is_finite(offset); }))
+        detail::refuse<std::invalid_argument>("a section needs an offset that is finite");
+    return detail::sections_of(detail::data_of(*this), normal, offsets, execution);
+}
+
+template <Real T>
+Lists<Vec3<T>> Mesh<T>::intersection_curves(const Mesh& other, const Execution& execution) const {
+    return detail::curves_between(detail::data_of(*this), detail::data_of(other), execution);
 }
 
 template class Mesh<float>;

@@ -1,6 +1,7 @@
 #include <numbers>
 
 #include "core/testing.hpp"
+#include "support/generator.hpp"
 
 namespace boxen::test {
 namespace {
@@ -104,6 +105,32 @@ TEST_FLOAT_AND_DOUBLE(Iou, OfEqualBoxesIsOneAndOfTouchingOnesZero) {
 TEST_FLOAT_AND_DOUBLE(Iou, OfASquareTurnedByAnEighthIsThatOfTheOctagon) {
     const auto turned = OrientedBox<T>::from(centered_box<T>, Mat4<T>::rotation({0, 0, 1}, std::numbers::pi_v<T> / 4));
     EXPECT_NEAR(iou(OrientedBox<T>::from(centered_box<T>), turned), std::sqrt(0.5), 2e-7);
+}
+
+TEST_FLOAT_AND_DOUBLE(OrientedBox, ComesFromAYawOrFromCornersInAnyOrder) {
+    const auto car = OrientedBox<T>::from_center_size_yaw({100, -50, 1}, {4, 2, 1}, T{0.5});
+    EXPECT_GT(iou(car, OrientedBox<T>::from(Box<T>::from_center_size({}, {4, 2, 1}),
+                                            Mat4<T>::translation(car.center) * Mat4<T>::rotation({0, 0, 1}, T{0.5}))),
+              0.9999);
+    const OrientedBox<T> skew{{1, 2, 3}, {Vec3<T>{4, 0, 0}, {3, 1, 0}, {0, 1, 2}}};
+    Generator<T> generator(1, Family::random);
+    for (int round = 0; round < 60; ++round) {
+        const OrientedBox<T>& box = round % 2 == 0 ? car : skew;
+        std::array<Vec3<T>, 8> corners = centered_box<T>.corners();
+        for (Vec3<T>& p : corners)
+            p = box.center + box.half_axes[0] * p.x + box.half_axes[1] * p.y + box.half_axes[2] * p.z;
+        for (std::size_t i = 8; i > 1; --i) std::swap(corners[i - 1], corners[generator.index_below(i)]);
+        EXPECT_GT(iou(OrientedBox<T>::from_corners(corners), box), 0.9999);
+        for (Vec3<T>& p : corners) p += Vec3<T>{generator.uniform(), generator.uniform(), generator.uniform()} / 200;
+        EXPECT_GT(iou(OrientedBox<T>::from_corners(corners), box), 0.98);
+        corners[0] = box.center;
+        EXPECT_THROW(static_cast<void>(OrientedBox<T>::from_corners(corners)), std::invalid_argument);
+        corners[0].x = not_a_number<T>;
+        EXPECT_FALSE(is_valid(OrientedBox<T>::from_corners(corners)));
+    }
+    const Box<T> flat{{0, 0, 1}, {2, 4, 1}};
+    EXPECT_EQ(bounds_of(OrientedBox<T>::from_corners(flat.corners())), flat);
+    EXPECT_THROW(static_cast<void>(OrientedBox<T>::from_center_size_yaw({}, {1, -1, 1}, 0)), std::invalid_argument);
 }
 
 }  // namespace

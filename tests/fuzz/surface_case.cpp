@@ -1,5 +1,6 @@
 #include "fuzz/surface_case.hpp"
 
+#include "library/mesh/levels.hpp"
 #include "library/scene/flat_scene.hpp"
 #include "support/triangle_errors.hpp"
 
@@ -49,9 +50,12 @@ template <class T>
 const char* sweep_fault(const Mesh<T>& mesh, const Capsule<T>& capsule, const Vec3<T>& way) {
     const auto contact = mesh.sweep(capsule, way);
     if (!is_valid(capsule) || !is_valid(way)) return contact ? "sweep" : nullptr;
-    for (Index i = 0; i < mesh.size(); ++i) {
-        if (oracle::sign_of_gap<T>(capsule, mesh.triangle(i)) >= 0 &&
-            oracle::sign_of_least_gap<T>(capsule, way, contact ? contact->t : 1, mesh.triangle(i)) < 0)
+    Triangles<T> triangles;
+    for (Index i = 0; i < mesh.size(); ++i) triangles.push_back(mesh.triangle(i));
+    const Capsule<T> thinned = thinned_where_sunk(capsule, triangles);
+    for (const Triangle<T>& triangle : triangles) {
+        if (oracle::sign_of_gap<T>(capsule, triangle) >= 0 &&
+            oracle::sign_of_least_gap<T>(thinned, way, contact ? contact->t : 1, triangle) < 0)
             return "sweep";
     }
     return nullptr;

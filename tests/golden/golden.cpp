@@ -108,7 +108,7 @@ void ask_surface(const std::string& name, const Surface& surface, Inputs<T>& in,
 
 template <class T>
 void ask_contacts(Inputs<T> in, Hashes& hashes) {
-    std::vector<Body<T>> shapes{in.cube(2), in.cube(2, 5)};
+    std::vector<MeshOrConvex<T>> shapes{in.cube(2), in.cube(2, 5)};
     for (int i = 0; i < 40; ++i) {
         const Convex<T> hull(in.many(20, &Inputs<T>::point));
         const Capsule<T> capsule = in.capsule();
@@ -116,8 +116,8 @@ void ask_contacts(Inputs<T> in, Hashes& hashes) {
         hashes.add("separation", separation(hull, capsule), separation(triangle, hull), separation(capsule, triangle));
         if (i < 2) shapes.emplace_back(hull);
     }
-    for (const Body<T>& first : shapes) {
-        for (const Body<T>& second : shapes) {
+    for (const MeshOrConvex<T>& first : shapes) {
+        for (const MeshOrConvex<T>& second : shapes) {
             const std::vector<Mat4<T>> poses = in.many(8, &Inputs<T>::matrix);
             std::optional<BodySeparation<T>> nearest[4];
             Bodies<T>({first, second}).separations(poses, nearest);
@@ -144,6 +144,11 @@ void ask_meshes(Inputs<T> in, Hashes& hashes) {
         hashes.add("mesh.faults", mesh.is_closed(), mesh.boundary_edges(), mesh.misoriented_edges(),
                    mesh.degenerate_triangles(), mesh.duplicate_triangles(), mesh.self_intersections());
         hashes.add("mesh.pairs", mesh.pairs(soup), intersects(mesh, small), closest_points(mesh, small));
+        const Plane<T> plane = Inputs<T>(in).plane();
+        if (is_valid(plane) && plane.normal != Vec3<T>{}) hashes.add("mesh.section", mesh.section(plane));
+        hashes.add("mesh.section", mesh.sections({0, 1, 0}, {mesh.bounds().center().y}),
+                   mesh.intersection_curves(soup));
+        hashes.add("mesh.contents", mesh.normals(), mesh.areas(), mesh.sample(50, 7));
         for (const Fill fill : {Fill::surface, Fill::winding, Fill::enclosed})
             hashes.add("voxelize", voxelize(mesh, grid, fill));
     }

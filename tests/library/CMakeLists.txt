@@ -19,7 +19,7 @@ add_library(boxen_strict_caller OBJECT
     bvh/line_batch_test.cpp bvh/work_test.cpp
     boxes/bounds_batch_test.cpp boxes/box_tree_test.cpp boxes/character_test.cpp boxes/container_test.cpp
     boxes/iou_matrix_test.cpp boxes/many_queries_test.cpp boxes/upkeep_test.cpp
-    convex/separation_test.cpp mesh/slide_test.cpp scene/bodies_test.cpp
+    convex/separation_test.cpp mesh/contents_test.cpp mesh/section_test.cpp mesh/slide_test.cpp scene/bodies_test.cpp
     mesh/build_test.cpp mesh/turned_test.cpp
     mesh/inside_test.cpp mesh/mesh_test.cpp mesh/nearest_test.cpp mesh/ray_verbs_test.cpp mesh/refitted_test.cpp
     mesh/leaving_test.cpp mesh/solid_test.cpp mesh/pairs_test.cpp mesh/shapes_test.cpp mesh/surface_test.cpp mesh/sweep_test.cpp

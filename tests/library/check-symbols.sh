@@ -18,10 +18,9 @@ real='(float|double)'
 helper="std::(numeric_limits<$real>|(less|greater|equal_to)<$real>|(min|max|clamp|minmax)<$real|[a-z0-9_]+\\($real)"
 
 ours=$(functions "$library" | grep -E "$in_boxen")
-# Lists and Slide are aggregates with vectors. Their implicit constructors and destructors cannot be tagged, and compute
-# nothing.
+# Lists, Samples and Slide are aggregates with vectors. Their implicit members cannot be tagged, and compute nothing.
 theirs=
-(($# == 0)) || theirs=$(functions "$@" | grep -E "$in_boxen" | grep -Ev '^_ZN5boxen5(Lists|Slide)I.*E[CD][12]Ev$')
+(($# == 0)) || theirs=$(functions "$@" | grep -E "$in_boxen" | grep -Ev '^_ZN5boxen(5Lists|7Samples|5Slide)I.*E[CD][12]Ev$')
 offenders=$(
     comm -12 <(echo "$ours") <(echo "$theirs") | c++filt
     functions "$library" | c++filt | grep -E "^([a-z &]+ )?$helper" || true

@@ -24,6 +24,34 @@ BOXEN_HOST_DEVICE Image oriented_image(const Vec3d& center, const std::array<Vec
     return {moved(center, true), {moved(half_axes[0], false), moved(half_axes[1], false), moved(half_axes[2], false)}};
 }
 
+/// From the centre to four corners of a box, no two of which share an edge. Also how far the corners are from fitting.
+struct BoxDiagonals {
+    Vec3d ways[4];
+    double misfit = 0;
+
+    /// The corners, less their mean.
+    BOXEN_HOST_DEVICE explicit BoxDiagonals(std::array<Vec3d, 8> corners) noexcept {
+        for (std::size_t i = 0; i < 8; i += 2) {
+            for (std::size_t k = i + 2; k < 8; ++k) {
+                const Vec3d other = corners[k];
+                if (length(corners[i] + other) < length(corners[i] + corners[i + 1]))
+                    corners[k] = corners[i + 1], corners[i + 1] = other;
+            }
+            misfit = maximum(misfit, length(corners[i] + corners[i + 1]));
+            ways[i / 2] = pin_each(pin_each(corners[i] - corners[i + 1]) / 2);
+        }
+        // Such four sum to zero.
+        const auto way = [&](unsigned k, unsigned flips) { return (flips >> k & 1) != 0 ? -ways[k] : ways[k]; };
+        const auto excess = [&](unsigned flips) {
+            return length(pin_each(ways[3] + way(0, flips)) + pin_each(way(1, flips) + way(2, flips)));
+        };
+        unsigned best = 0;
+        for (unsigned flips = 1; flips < 8; ++flips) best = excess(flips) < excess(best) ? flips : best;
+        misfit = maximum(misfit, excess(best));
+        for (unsigned k = 0; k < 3; ++k) ways[k] = way(k, best);
+    }
+};
+
 }  // namespace detail::inline BOXEN_ABI
 
 /// The points center + s0 a0 + s1 a1 + s2 a2, where the a are the half axes and each |s| <= 1. They need not be
@@ -47,6 +75,45 @@ struct OrientedBox {
             halves[k][k] = pin(midpoint(widen(box.max[k]), -widen(box.min[k])));
         }
         return oriented_image<OrientedBox>(middle, halves, matrix);
+    }
+
+    /// Upright, and turned by `yaw` radians about +z, as detection datasets store it. `size` is the full edge along x,
+    /// y and z before the turn. Throws std::invalid_argument if that is negative.
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE static OrientedBox from_center_size_yaw(const Vec3<T>& center,
+                                                                                         const Vec3<T>& size, T yaw) {
+        using namespace detail;
+        if (size.x < 0 || size.y < 0 || size.z < 0)
+            fail<std::invalid_argument>("boxen: the size of a box must not be negative");
+        const double cosine = pin(::cos(widen(yaw))), sine = pin(::sin(widen(yaw)));
+        const Vec3d half = pin_each(widen(size) / 2);
+        return {center,
+                {narrow<T>(Vec3d{cosine, sine, 0} * half.x), narrow<T>(Vec3d{-sine, cosine, 0} * half.y),
+                 narrow<T>(Vec3d{0, 0, half.z})}};
+    }
+
+    /// The box that fits eight corners, in any order. They may be rounded, as in a file. Throws std::invalid_argument
+    /// if they are off by more than a tenth of the diagonal. One that is not finite gives a box that is not valid.
+    [[nodiscard]] BOXEN_INLINE BOXEN_HOST_DEVICE static OrientedBox from_corners(
+        const std::array<Vec3<T>, 8>& corners) {
+        using namespace detail;
+        // In eighths, and from one of them, so that nothing overflows and far coordinates are rounded once.
+        const Vec3d first = pin_each(widen(corners[0]) / 8);
+        std::array<Vec3d, 8> ways;
+        Vec3d mean;
+        for (std::size_t i = 0; i < 8; ++i) {
+            if (!is_valid(corners[i])) return from(Box<T>{});
+            ways[i] = pin_each(pin_each(widen(corners[i]) / 8) - first);
+            mean = pin_each(mean + pin_each(ways[i] / 8));
+        }
+        for (Vec3d& way : ways) way = pin_each(way - mean);
+        const BoxDiagonals diagonals(ways);
+        const auto& [a, b, c, d] = diagonals.ways;
+        if (diagonals.misfit > length(a) / 5 + 8 * widen(roundoff<T>) * length(first))
+            fail<std::invalid_argument>("boxen: the eight points are not the corners of a box");
+        const auto axis = [](const Vec3d& p, const Vec3d& q) {
+            return narrow<T>(pin_each(pin_each(p) - pin_each(q)) * 2);
+        };
+        return {narrow<T>(pin_each(first + mean) * 8), {axis(a + b, c + d), axis(a + c, b + d), axis(a + d, b + c)}};
     }
 
     BOXEN_INLINE constexpr bool operator==(const OrientedBox&) const = default;

@@ -33,8 +33,8 @@ from ._functions import (
 )
 from ._mat4 import Mat4
 from ._mesh import Mesh, closest_points
-from ._oriented_box import OrientedBox
-from ._pairs import Found, HitLists, Neighbors
+from ._oriented_box import OrientedBox, oriented_boxes
+from ._pairs import Found, HitLists, Neighbors, Samples
 from ._results import (
     BodySeparations,
     Separation,
@@ -103,6 +103,7 @@ __all__ = [
     "OrientedBox",
     "Plane",
     "Ray",
+    "Samples",
     "Scene",
     "SceneContact",
     "SceneHit",
@@ -146,6 +147,7 @@ __all__ = [
     "length",
     "may_intersect",
     "normalized",
+    "oriented_boxes",
     "separation",
     "separation_each",
     "simd_target",

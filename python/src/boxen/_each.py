@@ -2,6 +2,8 @@
 
 A box is (2, 3) or (6,), min and then max. An oriented box is (4, 3): its centre, then its half axes. Any other (..., 3)
 array holds points. So two or four points would be read as a box: pass points as `points=`, and their number is free.
+
+What `oriented_boxes` takes may stand for its result: (..., 7) rows always, and (..., 8, 3) corners where points may not.
 """
 
 from dataclasses import dataclass
@@ -12,7 +14,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
 from ._arguments import ArrayShape, Bools, Reals, real_array
-from ._oriented_box import OrientedBox
+from ._oriented_box import OrientedBox, oriented_boxes
 from ._value import BOX_KIND, POINT_KIND, NativeShape, Shape
 
 if TYPE_CHECKING:
@@ -88,7 +90,9 @@ def transformed_each(boxes: ArrayLike, matrices: ArrayLike) -> Reals:
 
 
 def shapes_in(value: ArrayLike, name: str, *more: ArrayShape) -> Operand:
-    array = real_array(value, name, *_BOXES, *more)
+    array = real_array(value, name, *_BOXES, (..., 7), *(more or [(..., 8, 3)]))
+    if array.shape[-1] == 7 or (array.shape[-2:] == (8, 3) and not more):
+        array = oriented_boxes(array)
     item = next(item for item in _KINDS if array.shape[-len(item) :] == item)
     return Operand(name, _KINDS[item], array, item)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -16,6 +17,7 @@ from ._arguments import (
     choice,
     index_array,
     native_for,
+    natural,
     number,
     position,
     precision,
@@ -28,12 +30,13 @@ from ._arguments import (
 )
 from ._box import Box
 from ._convex import Convex, native_convex
+from ._pairs import Samples
 from ._pickling import Pickled
 from ._ray_batch import indices_left
 from ._results import Gap, MeshContact, MeshHit, MeshHits, MeshPoints
-from ._shapes import Ray, Segment, Triangle
+from ._shapes import Plane, Ray, Segment, Triangle
 from ._surface import Surface
-from ._value import Shape
+from ._value import Shape, numbers_of
 
 if TYPE_CHECKING:
     from ._native import _Mesh
@@ -41,6 +44,8 @@ if TYPE_CHECKING:
 
 class Mesh(Pickled, Surface[MeshHit, MeshHits, MeshPoints, MeshContact, ArrayLike]):
     """Triangles in a tree, from (n, 3) vertices and (m, 3) vertex indices. It keeps its own copy, and never changes.
+
+    Faces of shape (m, 4) are quads, which may be concave. Quad i becomes the triangles 2 i and 2 i + 1.
 
     Whether a ray meets a triangle is exact, from either side, edges and vertices included, so none leaks through a
     closed mesh. A ray does not hit a triangle in whose plane it lies, nor one of zero area.
@@ -52,15 +57,22 @@ class Mesh(Pickled, Surface[MeshHit, MeshHits, MeshPoints, MeshContact, ArrayLik
     def __init__(
         self, vertices: ArrayLike, faces: ArrayLike, dtype: DTypeLike = "float64", *, threads: int = 1
     ) -> None:
-        faces, vertices = within_limit(faces, "faces", ("n", 3)), within_limit(vertices, "vertices", ("n", 3))
+        faces, vertices = within_limit(faces, "faces", ("n", 3), ("n", 4)), within_limit(vertices, "vertices", ("n", 3))
         self._vertices = real_array(vertices, "vertices", ("n", 3), dtype=precision(dtype)).copy()
-        corners = index_array(faces, "faces", ("n", 3))
+        corners = index_array(faces, "faces", ("n", 3), ("n", 4))
+        if corners.shape[1] == 4 and len(corners) > 1 and (corners[:, 0] == 3).all():
+            raise ValueError("each row of faces starts with 3, as VTK counts corners; for triangles, pass faces[:, 1:]")
         if corners.size and (corners.min() < 0 or corners.max() >= len(self._vertices)):
             face = np.argwhere((corners < 0) | (corners >= len(self._vertices)))[0, 0]
             raise IndexError(f"faces[{face}] is {corners[face].tolist()}, but there are {len(self._vertices)} vertices")
         self._faces = corners.astype(np.uint32, order="C")
+        kind = native_for(self.dtype).Mesh
+        if corners.shape[1] == 3:
+            self._native = kind.build(self._vertices, self._faces, thread_count(threads))
+        else:
+            self._native = kind.build_of_quads(self._vertices, self._faces, thread_count(threads))
+            self._faces = self._native.faces().reshape(-1, 3)
         self._vertices.flags.writeable = self._faces.flags.writeable = False
-        self._native = native_for(self.dtype).Mesh.build(self._vertices, self._faces, thread_count(threads))
 
     def refitted(self, vertices: ArrayLike, *, threads: int = 1) -> "Mesh":
         """The same faces on moved vertices, as the constructor would give them but much sooner."""
@@ -99,6 +111,20 @@ class Mesh(Pickled, Surface[MeshHit, MeshHits, MeshPoints, MeshContact, ArrayLik
     def triangle(self, index: int) -> Triangle:
         """The triangle of a face."""
         return Triangle(*self._vertices[self._faces[position(index, len(self))]])
+
+    def normals(self) -> Reals:
+        """For each triangle, the unit vector along (b - a) x (c - a); zero if it is degenerate."""
+        return self._native.normals().reshape(-1, 3)
+
+    def areas(self) -> Reals:
+        """The area of each triangle; zero if it is degenerate."""
+        return self._native.areas()
+
+    def sample(self, count: int, seed: int = 0, *, threads: int = 1) -> Samples:
+        """(points, indices): random points, evenly spread over the area, and their triangles. A seed gives the same ones."""
+        natural(seed, "seed")
+        points, indices = self._native.sample(natural(count, "count"), int(seed) % 2**64, thread_count(threads))
+        return Samples(points.reshape(-1, 3), indices)
 
     def bounds(self) -> Box:
         """The smallest box around the triangles."""
@@ -158,6 +184,29 @@ class Mesh(Pickled, Surface[MeshHit, MeshHits, MeshPoints, MeshContact, ArrayLik
     def closest_points(self, other: "Mesh", max_distance: float = math.inf) -> Gap | None:
         """The nearest triangles of the two, if they are within `max_distance`; of equals, the lowest indices."""
         return closest_points(self, other, max_distance)
+
+    def section(self, plane: Plane) -> list[Reals]:
+        """The outline of the solid in a plane, as (k, 3) polylines. A closed one repeats its first point.
+
+        A closed mesh gives only closed ones. Seen from the normal's side, the solid is on the left, so holes run
+        clockwise. The plane counts as moved along its normal by an infinitesimal. Lone sheets give their lines too.
+        """
+        *normal, offset = numbers_of(plane, "plane", Plane)
+        return self.sections(normal, [-offset])[0]
+
+    def sections(self, normal: ArrayLike, offsets: ArrayLike, *, threads: int = 1) -> list[list[Reals]]:
+        """The `section` by each plane dot(normal, x) = offset, in one pass over the triangles."""
+        levels = real_array(offsets, "offsets", ("n",), dtype=self.dtype)
+        return [
+            _polylines(*found)
+            for found in self._native.sections(triple(normal, "normal"), levels, thread_count(threads))
+        ]
+
+    def intersection_curves(self, other: "Mesh", *, threads: int = 1) -> list[Reals]:
+        """The (k, 3) polylines along which the two surfaces cross. They are closed if both solids are."""
+        return _polylines(
+            *self._native.intersection_curves(native_mesh(other, "other", self.dtype), thread_count(threads))
+        )
 
     def ray_from(self, index: int, point: ArrayLike, direction: ArrayLike) -> Ray:
         """A ray that leaves a triangle, and hits none in its plane. It starts within a few roundings of the point."""
@@ -230,6 +279,11 @@ def native_mesh(mesh: object, name: str, dtype: Precision | None = None) -> "_Me
     if dtype is not None:
         require_dtype(name, mesh.dtype, dtype)
     return mesh._native
+
+
+def _polylines(numbers: Reals, offsets: list[int]) -> list[Reals]:
+    points = numbers.reshape(-1, 3)
+    return [points[start:end] for start, end in pairwise(offsets)]
 
 
 def _rule_number(rule: str) -> int:

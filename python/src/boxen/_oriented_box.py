@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _native
-from ._arguments import Reals, numbers, real_array, triple, triple_or_number
+from ._arguments import Reals, number, numbers, real_array, triple, triple_or_number
 from ._box import BoxLike, box_numbers
 from ._mat4 import Mat4, matrix_numbers
 from ._value import Shape
@@ -40,6 +40,17 @@ class OrientedBox(Shape):
         with np.errstate(all="ignore"):
             return cls(center, (turn * half).T)
 
+    @classmethod
+    def from_center_size_yaw(cls, center: ArrayLike, size: ArrayLike, yaw: float) -> "OrientedBox":
+        """Upright, and turned by `yaw` radians about +z. `size` is the full edge along x, y and z before the turn."""
+        row = (*triple(center, "center"), *triple_or_number(size, "size"), number(yaw, "yaw"))
+        return cls._of(oriented_boxes(row).ravel().tolist())
+
+    @classmethod
+    def from_corners(cls, corners: ArrayLike) -> "OrientedBox":
+        """The box that fits (8, 3) corners, in any order. They may be rounded, but others raise ValueError."""
+        return cls._of(oriented_boxes(real_array(corners, "corners", (8, 3))).ravel().tolist())
+
     @property
     def center(self) -> Vec3:
         """The middle."""
@@ -52,3 +63,10 @@ class OrientedBox(Shape):
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Reals:
         return np.array(self._numbers, dtype).reshape(4, 3)
+
+
+def oriented_boxes(rows: ArrayLike) -> Reals:
+    """(..., 4, 3) oriented boxes from (..., 7) rows of centre, size and yaw, or from (..., 8, 3) corners."""
+    array = real_array(rows, "rows", (..., 7), (..., 8, 3))
+    are_corners = array.shape[-1] == 3
+    return _native.oriented_boxes(array, are_corners).reshape(*array.shape[: -2 if are_corners else -1], 4, 3)

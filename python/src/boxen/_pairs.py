@@ -49,3 +49,11 @@ class Neighbors(Pair[Reals, Indices]):
     __slots__ = ()
     distances: Reals = _item(0)
     indices: Indices = _item(1)
+
+
+class Samples(Pair[Reals, Indices]):
+    """(points, indices): points on a mesh, and the triangle of each."""
+
+    __slots__ = ()
+    points: Reals = _item(0)
+    indices: Indices = _item(1)

@@ -25,6 +25,25 @@ void prefer_copies_as_given(const Patches& patches, std::vector<std::int8_t>& we
     }
 }
 
+/// For the patches that have a free edge and no weight. Each runs as most of its faces were given.
+std::vector<std::int8_t> ways_of_sheets(const Patches& patches, std::span<const std::int8_t> weights) {
+    std::vector<bool> has_free_edge(patches.count);
+    for (std::size_t rim = 0; rim < patches.rims.size(); ++rim) {
+        if (patches.rims[rim].size() == 1) has_free_edge[patches.patch_of[patches.rims[rim][0].face()]] = true;
+    }
+    std::vector<std::int64_t> votes(patches.count);
+    std::vector<std::int8_t> ways(weights.size());
+    for (std::size_t face = 0; face < ways.size(); ++face) {
+        const Index patch = patches.patch_of[face];
+        if (patch != nowhere && has_free_edge[patch] && weights[face] == 0)
+            votes[patch] += ways[face] = patches.way_of[face];
+    }
+    for (std::size_t face = 0; face < ways.size(); ++face) {
+        if (ways[face] != 0 && votes[patches.patch_of[face]] < 0) ways[face] = static_cast<std::int8_t>(-ways[face]);
+    }
+    return ways;
+}
+
 }  // namespace
 
 template <Real T>
@@ -45,6 +64,7 @@ Solid<T>::Solid(const MeshData<T>& mesh, const Execution& execution) : bounds(me
         nest_shells<T>({mesh, patches, welded.points, shells.shell_of, shells.all}, *this, meter);
         seeds = std::move(shells.largest_faces);
         std::sort(seeds.begin(), seeds.end());
+        if (has_sheet) sheet_ways = ways_of_sheets(patches, weights);
         prefer_copies_as_given(patches, weights);
     });
     if (std::all_of(weights.begin(), weights.end(), [](int weight) { return weight == 1; }))
@@ -54,7 +74,7 @@ Solid<T>::Solid(const MeshData<T>& mesh, const Execution& execution) : bounds(me
 template <Real T>
 std::size_t Solid<T>::memory_bytes() const noexcept {
     return bytes_held(weights) + bytes_held(open_edges.points) + bytes_held(open_edges.edges) + bytes_held(seeds) +
-           (boundary ? boundary->memory_bytes() : 0);
+           bytes_held(sheet_ways) + (boundary ? boundary->memory_bytes() : 0);
 }
 
 template struct Solid<float>;

@@ -19,6 +19,8 @@ struct Solid {
     std::unique_ptr<const Boundary<T>> boundary;  // of those; null if there are none
     std::vector<Index> seeds;                     // the largest face of each patch, sorted
     bool has_sheet = false;                       // a patch that bounds nothing
+    /// With one, 1 or -1 for each face of a sheet, so that they run alike, and else 0.
+    std::vector<std::int8_t> sheet_ways;
     Box<T> bounds;
     Hairline hairline;
 
@@ -29,6 +31,10 @@ struct Solid {
     }
     [[nodiscard]] InsideTest<T> test(const MeshData<T>& mesh) const noexcept {
         return {mesh, weighted({mesh.view}), boundary.get(), bounds};
+    }
+    /// How often a face counts in a curve on the surface: by its weight, or once if it is of a sheet.
+    [[nodiscard]] int weight_in_curves(Index face) const noexcept {
+        return weights.empty() ? 1 : weights[face] + (has_sheet ? sheet_ways[face] : 0);
     }
     [[nodiscard]] std::size_t memory_bytes() const noexcept;
 };

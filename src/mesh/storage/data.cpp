@@ -61,6 +61,7 @@ MeshData<T>::MeshData(std::span<const Vec3<T>> vertices, std::shared_ptr<const F
                       const Execution& execution)
     : faces(std::move(its_faces)), spare_(std::make_shared<SpareArrays<T>>()) {
     Executor::run(execution, [&](Executor executor) { build({faces->corners, vertices}, executor); });
+    for (const Index vertex : faces->unused) unused_vertices.push_back(vertices[vertex]);
     make_view();
 }
 
@@ -73,6 +74,7 @@ MeshData<T>::MeshData(std::span<const Vec3<T>> vertices, const MeshData& source,
         const IndexedTriangles<T> triangles{faces->corners, vertices};
         if (!refit(triangles, source, executor)) build(triangles, executor);
     });
+    for (const Index vertex : faces->unused) unused_vertices.push_back(vertices[vertex]);
     is_refitted_ = true;
     make_view();
 }
@@ -158,8 +160,9 @@ std::size_t MeshData<T>::memory_bytes() const noexcept {
     if (!faces) return 0;
     const auto bytes_made = [](const auto& once) { return once.peek() != nullptr ? once.peek()->memory_bytes() : 0; };
     return bytes_held(nodes) + bytes_held(leaves) + bytes_held(turned) + bytes_held(invalid) +
-           bytes_held(faces->corners) + bytes_held(layout->places) + bytes_held(layout->built_sizes) +
-           bytes_made(faces->patches) + bytes_made(boundary) + bytes_made(solid) + bytes_made(skin);
+           bytes_held(unused_vertices) + bytes_held(faces->unused) + bytes_held(faces->corners) +
+           bytes_held(layout->places) + bytes_held(layout->built_sizes) + bytes_made(faces->patches) +
+           bytes_made(boundary) + bytes_made(solid) + bytes_made(skin);
 }
 
 template <Real T>

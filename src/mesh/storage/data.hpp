@@ -61,6 +61,7 @@ struct MeshData : MeshArrays<T> {
 
     Buffer<TurnedLanes<T>> turned;
     std::vector<std::pair<Index, Triangle<T>>> invalid;  // by index
+    std::vector<Vec3<T>> unused_vertices;                // as the faces list them. The leaves hold the others
     std::shared_ptr<const Faces> faces;                  // both null in a new mesh
     std::shared_ptr<const Layout> layout;
     mutable std::atomic<Closure> closure = Closure::unknown;  // threads that race agree

@@ -13,15 +13,23 @@ Faces::Faces(std::span<const std::byte> bytes, std::size_t vertices) : vertex_co
                                       std::to_string(bytes.size() / sizeof(Index)) + " indices");
     }
     corners.resize(bytes.size() / sizeof corners[0]);
-    if (corners.empty()) return;
-    std::memcpy(corners.data(), bytes.data(), bytes.size());
-    const auto is_beyond = [&](const std::array<Index, 3>& face) {
-        return std::max({face[0], face[1], face[2]}) >= vertex_count;
-    };
-    if (const auto face = std::find_if(corners.begin(), corners.end(), is_beyond); face != corners.end()) {
-        refuse<std::out_of_range>("face " + std::to_string(face - corners.begin()) +
-                                  " has a vertex index out of range for " + std::to_string(vertex_count) + " vertices");
+    if (!corners.empty()) std::memcpy(corners.data(), bytes.data(), bytes.size());
+    std::vector<char> is_used(vertices);
+    char* const marks = is_used.data();
+    for (const std::array<Index, 3>& face : corners) {
+        const auto [a, b, c] = face;
+        if (std::max({a, b, c}) >= vertices)
+            refuse_vertex_index(static_cast<std::size_t>(&face - corners.data()), vertices);
+        marks[a] = marks[b] = marks[c] = 1;
     }
+    for (const char* next = marks; (next = std::find<const char*>(next, marks + vertices, 0)) != marks + vertices;
+         ++next)
+        unused.push_back(static_cast<Index>(next - marks));
+}
+
+void refuse_vertex_index(std::size_t face, std::size_t vertex_count) {
+    refuse<std::out_of_range>("face " + std::to_string(face) + " has a vertex index out of range for " +
+                              std::to_string(vertex_count) + " vertices");
 }
 
 Faces::~Faces() = default;

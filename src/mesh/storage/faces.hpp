@@ -16,12 +16,15 @@ struct Patches;
 struct Faces {
     Buffer<std::array<Index, 3>> corners;
     std::size_t vertex_count = 0;
-    Once<Patches> patches;  // of the first refitted mesh whose solid was wanted
+    std::vector<Index> unused;  // the vertices that no face has
+    Once<Patches> patches;      // of the first refitted mesh whose solid was wanted
 
     /// `bytes` holds three of Index a face. Throws for a face cut short, or an index that no vertex has.
     Faces(std::span<const std::byte> bytes, std::size_t vertices);
     ~Faces();
 };
+
+[[noreturn]] void refuse_vertex_index(std::size_t face, std::size_t vertex_count);
 
 /// Faces on their vertices.
 template <Real T>

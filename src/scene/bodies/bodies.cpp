@@ -56,7 +56,8 @@ void ask_each(const std::shared_ptr<const BodiesData<T>>& held, const char* call
 }  // namespace
 
 template <Real T>
-PreparedBody<T>::PreparedBody(const Body<T>& given, std::size_t index, const Execution& execution) : body(given) {
+PreparedBody<T>::PreparedBody(const MeshOrConvex<T>& given, std::size_t index, const Execution& execution)
+    : body(given) {
     if (body.convex() != nullptr) {
         convex = &data_of(*body.convex());
         if (!convex->is_valid())
@@ -97,7 +98,8 @@ const char* PreparedBody<T>::fault_of(const Mat4<T>& pose) const noexcept {
 }  // namespace detail
 
 template <Real T>
-void Bodies<T>::hold(std::span<const Body<T>> shapes, const std::vector<Pair>* pairs, const Execution& execution) {
+void Bodies<T>::hold(std::span<const MeshOrConvex<T>> shapes, const std::vector<Pair>* pairs,
+                     const Execution& execution) {
     constexpr std::size_t most_to_list = 48;
     auto data = std::make_shared<detail::BodiesData<T>>();
     if (pairs != nullptr) {

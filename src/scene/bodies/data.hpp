@@ -9,7 +9,7 @@ namespace boxen::detail {
 
 template <Real T>
 struct PreparedBody {
-    Body<T> body;
+    MeshOrConvex<T> body;
     const MeshData<T>* mesh = nullptr;  // with its solid, or else
     const Solid<T>* solid = nullptr;
     const ConvexData* convex = nullptr;
@@ -18,7 +18,7 @@ struct PreparedBody {
     Vec3<T> sample;    // a point of it
 
     /// Throws for a convex shape that is not valid.
-    PreparedBody(const Body<T>& given, std::size_t index, const Execution& execution);
+    PreparedBody(const MeshOrConvex<T>& given, std::size_t index, const Execution& execution);
 
     [[nodiscard]] double radius() const noexcept { return convex != nullptr ? convex->radius : 0; }
     /// What is wrong with a pose for it; null if nothing is.

@@ -101,11 +101,11 @@ Vec3<T> turned_by(const Mat4<T>& pose, const Vec3<T>& v) {
 TYPED_TEST(SlideTest, NoSeamOfAFloorSlowsOrLiftsIt) {
     using T = TypeParam;
     Generator<T> generator(1, Family::random);
-    Triangles<T> tiles;
-    for (const Box<T>& tile : lattice<T>(16, 16)) add_faces(tiles, tile.translated({-8, -8, -1}));
+    Triangles<T> tiled;
+    for (const Box<T>& tile : lattice<T>(16, 16)) add_faces(tiled, tile.translated({-8, -8, -1}));
     for (int path = 0; path < 24; ++path) {
         const Mat4<T> pose = level_pose(generator, path);
-        const Mesh<T> floor = mesh_of(in_pose(path % 8 < 4 ? tiles : terrain<T>(8, [](int, int) { return 0; }), pose));
+        const Mesh<T> floor = mesh_of(in_pose(path % 8 < 4 ? tiled : terrain<T>(8, [](int, int) { return 0; }), pose));
         const T height = path % 3 == 0 ? T{0.39F} : T{0.4F} + T{1e-3F};
         Capsule<T> body{transformed(Vec3<T>{0, 0, height}, pose), transformed(Vec3<T>{0, 0, 2}, pose), T{0.4F}};
         const Vec3<T> pace = turned_by(pose, normalized(Vec3<T>{generator.uniform(), generator.uniform(), 0}) / 16),

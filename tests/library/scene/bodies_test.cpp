@@ -37,7 +37,7 @@ std::vector<NearestBodies<T>> separations_of(const Bodies<T>& bodies, const std:
 
 /// From the calls for one pair, and a loop over the triangles.
 template <class T>
-T distance_by_loop(const Body<T>& a, const Mat4<T>& pose_a, const Body<T>& b, const Mat4<T>& pose_b) {
+T distance_by_loop(const MeshOrConvex<T>& a, const Mat4<T>& pose_a, const MeshOrConvex<T>& b, const Mat4<T>& pose_b) {
     if (a.convex() && b.convex())
         return separation(transformed(*a.convex(), pose_a), transformed(*b.convex(), pose_b)).distance;
     if (a.convex()) return distance_by_loop(b, pose_b, a, pose_a);
@@ -52,7 +52,7 @@ T distance_by_loop(const Body<T>& a, const Mat4<T>& pose_a, const Body<T>& b, co
 }
 
 template <class T>
-std::vector<Body<T>> mixed_bodies(Generator<T>& generator) {
+std::vector<MeshOrConvex<T>> mixed_bodies(Generator<T>& generator) {
     Triangles<T> rod;
     add_faces(rod, Box<T>{{-2, 0, 0}, {2, T{0.1F}, T{0.1F}}});
     const Mat4<T> tilt = Mat4<T>::rotation({1, 1, 1}, 1);
@@ -80,10 +80,10 @@ std::vector<Mat4<T>> random_poses(Generator<T>& generator, std::size_t count, T 
 TYPED_TEST(BodiesTest, EachKindOfPairAnswersAsSingleCallsDo) {
     using T = TypeParam;
     Generator<T> generator(1, Family::random);
-    const std::vector<Body<T>> shapes = mixed_bodies(generator);
+    const std::vector<MeshOrConvex<T>> shapes = mixed_bodies(generator);
     int counts[2] = {};
     for (std::size_t pair = 0; pair < shapes.size() * shapes.size(); ++pair) {
-        const Body<T>&a = shapes[pair / shapes.size()], &b = shapes[pair % shapes.size()];
+        const MeshOrConvex<T>&a = shapes[pair / shapes.size()], &b = shapes[pair % shapes.size()];
         const Bodies<T> bodies({a, b});
         const T shift = pair % 3 == 0 ? 1000 : 0,
                 error = 64 * std::numeric_limits<T>::epsilon() * (shift + 4) + T{1e-10F};
@@ -110,7 +110,7 @@ TYPED_TEST(BodiesTest, TheNearestPairIsTheLeastOfAllOnAnyThreads) {
     using T = TypeParam;
     Generator<T> generator(2, Family::random);
     for (const Index size : {7U, 56U}) {
-        std::vector<Body<T>> shapes;
+        std::vector<MeshOrConvex<T>> shapes;
         while (shapes.size() < size) shapes.push_back(mixed_bodies(generator)[shapes.size() % 7]);
         std::vector<std::pair<Index, Index>> pairs;
         for (Index i = 0; i < size * size; ++i) {
@@ -145,11 +145,11 @@ TYPED_TEST(BodiesTest, ALinkWithinAnObstacleCollides) {
     add_faces(faces, Box<T>{{-4, -4, -4}, {4, 4, 4}});
     const Mesh<T> closed = mesh_of(faces);
     faces.pop_back();
-    const Body<T> obstacles[] = {closed, mesh_of(faces), closed.bounds()},
-                  links[] = {box_mesh(cube_at<T>(0)), Sphere<T>{{}, 1}};
+    const MeshOrConvex<T> obstacles[] = {closed, mesh_of(faces), closed.bounds()},
+                          links[] = {box_mesh(cube_at<T>(0)), Sphere<T>{{}, 1}};
     const Mat4<T> away = Mat4<T>::translation({9, 0, 0});
-    for (const Body<T>& obstacle : obstacles) {
-        for (const Body<T>& link : links) {
+    for (const MeshOrConvex<T>& obstacle : obstacles) {
+        for (const MeshOrConvex<T>& link : links) {
             EXPECT_EQ(collisions_of(Bodies<T>({obstacle, link}), {{}, {}, {}, away}), (std::vector{true, false}));
             EXPECT_EQ(collisions_of(Bodies<T>({link, obstacle}), {{}, {}, {}, away}), (std::vector{true, false}));
         }
@@ -159,7 +159,7 @@ TYPED_TEST(BodiesTest, ALinkWithinAnObstacleCollides) {
 TYPED_TEST(BodiesTest, OnlyListedPairsCountAndTouchingCollides) {
     using T = TypeParam;
     const Mesh<T> cube = box_mesh(cube_at<T>(0));
-    const std::vector<Body<T>> shapes{cube, cube, cube_at<T>(0), Mesh<T>()};
+    const std::vector<MeshOrConvex<T>> shapes{cube, cube, cube_at<T>(0), Mesh<T>()};
     const auto poses = [](T x) { return std::vector<Mat4<T>>{{}, {}, Mat4<T>::translation({x, 0, 0}), {}}; };
     const Bodies<T> listed(shapes, {{2, 1}, {0, 2}, {3, 0}});
     EXPECT_TRUE(collisions_of(listed, poses(1))[0] && !collisions_of(listed, poses(stepped(T{1}, 1)))[0]);

@@ -13,7 +13,7 @@ from .. import __version__
 _XYZ = ("X", "Y", "Z")
 _LONGEST_PICTURE_SIDE = 16384
 _FOR_ANY_ITEMS = ("bounds", "raycast", "find", "pairs", "render")
-_FOR_ONE_MESH = ("check", "distance", "voxelize")
+_FOR_ONE_MESH = ("check", "distance", "slice", "voxelize")
 _FILES = """\
 FILE is a model (.obj, .stl, .ply, .off, .gltf, .glb, .3mf, .ifc, .step, .stp), a point cloud (.las, .laz, .xyz),
 or a table.
@@ -47,6 +47,10 @@ _EXAMPLES = {
     "distance": """\
         boxen distance model.stl scan.ply --summary --picture deviation.png
         boxen distance model.obj points.csv --csv""",
+    "slice": """\
+        boxen slice model.stl --step 0.2 --csv
+        boxen slice building.ifc --at 1.2 4.2 -o plans.svg
+        boxen slice model.obj --axis x --at 0 --json""",
     "voxelize": """\
         boxen voxelize model.stl -o model.npz --resolution 128 --solid
         boxen voxelize model.stl -o cubes.ply --cell-size 0.1""",
@@ -123,6 +127,7 @@ def _parser() -> ArgumentParser:
         ),
         ("check", "list the faults of a mesh, and say which were mended to get its solid", _add_check_options),
         ("distance", "show how far points are from a mesh, negative inside", _add_distance_options),
+        ("slice", "cut a mesh by parallel planes, and show the area and outline of each section", _add_slice_options),
         ("voxelize", "mark the cells of a grid that a mesh fills", _add_voxelize_options),
         ("render", "draw a picture", _add_render_options),
     ):
@@ -237,6 +242,15 @@ def _add_distance_options(command: ArgumentParser) -> None:
     add("--summary", action="store_true", help="print only the least, mean, RMS, 95th percentile and greatest")
     add("--picture", type=Path, metavar="OUT.png", help="draw the points, coloured by their distance")
     _add_view_options(command)
+
+
+def _add_slice_options(command: ArgumentParser) -> None:
+    add = command.add_mutually_exclusive_group().add_argument
+    add("--at", nargs="+", type=_finite, metavar="H", help="the heights to cut at (default: the middle)")
+    add("--step", type=_positive, metavar="H", help="cut through the middle of each layer that thick")
+    add = command.add_argument
+    add("--axis", choices=("x", "y", "z"), help="the axis of the heights (default: the file's up, or else z)")
+    add("-o", "--output", type=Path, metavar="OUT.svg", help="draw the sections side by side, true to scale")
 
 
 def _add_voxelize_options(command: ArgumentParser) -> None:
