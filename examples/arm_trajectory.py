@@ -31,14 +31,13 @@ def main() -> None:
 
     obstacles = {
         "the table": boxen.Box((-1, -1, -0.1), (1, 1, 0)),
-        "the post": boxen.Convex.cylinder((0.35, 0.25, 0), (0.35, 0.25, 1), 0.03),
+        "the post": boxen.Convex.cylinder((0.25, 0.2, 0), (0.25, 0.2, 1), 0.03),
     }
     links = list(arm.geometryObjects)
     names = [link.name for link in links] + list(obstacles)
     pairs = [(pair.first, pair.second) for pair in arm.collisionPairs]
-    pairs += [
-        (i, j) for i in range(1, len(links)) for j in range(len(links), len(names))
-    ]  # the base stands on the table
+    moving = range(1, len(links))  # the base stands on the table
+    pairs += [(i, j) for i in moving for j in range(len(links), len(names))]
     bodies = boxen.Bodies([*(shape_of(link.geometry) for link in links), *obstacles.values()], pairs)
 
     # The arm swings round by its first joint. The obstacles keep the identity as their pose.

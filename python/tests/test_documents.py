@@ -75,5 +75,6 @@ def test_dask_example_on_a_local_cluster(tmp_path, monkeypatch):
 
 def test_arm_example_finds_the_post(tmp_path):
     assert run_python(ROOT / "examples/arm_trajectory.py", tmp_path).splitlines() == [
-        "ARM",
+        "56 of 200 steps collide, from step 117 on",
+        "A step before, panda_hand_0 is 1.3 mm from the post",
     ]

@@ -180,7 +180,7 @@ def test_a_query_sees_the_scene_as_it_began(mesh):
         (lambda scene, mesh: scene.clashes(-1), ValueError, "clearance"),
         (lambda scene, mesh: scene.any_hits((0, 0, 0), (1, 0, 0), leaving=[0, 0]), TypeError, "tuple"),
         (lambda scene, mesh: scene.any_hits((0, 0, 0), (1, 0, 0), leaving=(0, 8)), IndexError, "8"),
-        (lambda scene, mesh: boxen.intersects(mesh, boxen.Box()), TypeError, "must be a Mesh, not Box"),
+        (lambda scene, mesh: boxen.closest_points(mesh, boxen.Box()), TypeError, "must be a Mesh, not Box"),
     ],
 )
 def test_bad_input_is_refused_and_changes_nothing(call, error, message):

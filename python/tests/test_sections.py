@@ -52,7 +52,7 @@ def test_real_models_close_through_their_vertices_and_hold_what_contains_does(ra
             if not loops or len(mesh.spanned_edges()) or not mesh.mended_orientation().all():
                 continue
             points = random.uniform(*np.array(mesh.bounds()), (20, 3))
-            points[:, 2] = height + 1e-9 * mesh.bounds().max_size()
+            points[:, 2] = np.nextafter(height, np.inf)
             ways = [(loop[:, :2] - points[:, None, :2]) @ [1, 1j] for loop in loops]
             windings = np.rint(sum(np.angle(way[:, 1:] / way[:, :-1]).sum(axis=1) for way in ways) / (2 * np.pi))
             assert windings.tolist() == mesh.contains(points).astype(int).tolist()
@@ -101,7 +101,7 @@ def test_oriented_boxes_come_as_datasets_store_them(random):
     assert np.allclose(boxen.oriented_boxes(rows), boxes)
     assert np.allclose(OrientedBox.from_center_size_yaw(rows[0, :3], rows[0, 3:6], rows[0, 6]), boxes[0])
     signs = random.permutation(list(itertools.product((-1, 1), repeat=3)))
-    corners = np.array([box.center + signs @ np.array(box.half_axes) for box in boxes])
+    corners = np.array([np.array(box.center) + signs @ np.array(box.half_axes) for box in boxes])
     assert np.allclose(boxen.iou_matrix(corners, rows), boxen.iou_matrix(boxes, boxes))
     assert boxen.iou(OrientedBox.from_corners(corners[0].round(2)), boxes[0]) > 0.98
     assert boxen.contains_each(rows[:, None], points=rows[:, :3]).diagonal().all()

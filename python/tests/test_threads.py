@@ -25,12 +25,13 @@ vertices = random.uniform(1, 2, (40_000, 3, 3)) * [[1, 1, 1], [-1, -1, 1], [1, -
 mesh = boxen.Mesh(vertices.reshape(-1, 3), np.arange(120_000).reshape(-1, 3))
 tree = boxen.BoxTree(np.tile([-1, -1, -1, 1, 1, 1], (40_000, 1)))
 points = random.uniform(-0.1, 0.1, (500_000, 3))
+shell = boxen.BoxTree.from_points(vertices[:, 0] / np.linalg.norm(vertices[:, 0], axis=1, keepdims=True))
 """
 SLOW_CALLS = [
     "mesh.first_hits(points, points, threads={})",
     "mesh.all_hits_each(points, points, threads={})",
     "mesh.contains(points, threads={})",
-    "tree.nearest(points, threads={})",
+    "shell.nearest(points / 1e6, threads={})",
     "boxen.voxelize(mesh, 1000, threads={})",
     # Few queries, each of much work.
     "tree.nearest(points[:600], k=40_000, threads={})",

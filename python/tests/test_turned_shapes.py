@@ -159,8 +159,8 @@ def test_arrays_give_what_single_calls_do(random):
 def test_arrays_that_do_not_fit_are_named():
     with pytest.raises(ValueError, match=r"a and b must broadcast, but they hold \(3,\) and \(5,\)"):
         boxen.iou_each(np.zeros((3, 6)), np.zeros((5, 6)))
-    with pytest.raises(ValueError, match=r"b must have shape .*not \(3, 7\)"):
-        boxen.iou_matrix(np.zeros((3, 6)), np.zeros((3, 7)))
+    with pytest.raises(ValueError, match=r"b must have shape .*not \(3, 5\)"):
+        boxen.iou_matrix(np.zeros((3, 6)), np.zeros((3, 5)))
     with pytest.raises(TypeError, match="Box and OrientedBox"):
         boxen.iou_each(np.zeros((3, 6)), np.zeros((3, 4, 3)))
 

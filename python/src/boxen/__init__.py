@@ -6,10 +6,10 @@ Every yes or no is what real arithmetic gives on the numbers as stored. Shapes a
 from . import _native
 from ._arguments import DtypeError
 from ._bodies import Bodies
-from ._convex import Convex, separation, separation_each
 from ._bounds import bounding_sphere, bounds_of, bounds_of_indexed, transformed
 from ._box import Box, Interior
 from ._containers import BoxArray, BoxTree
+from ._convex import Convex, separation, separation_each
 from ._each import contains_each, distance_each, intersects_each, iou_each, iou_matrix, transformed_each
 from ._functions import (
     classify,
@@ -37,9 +37,6 @@ from ._oriented_box import OrientedBox, oriented_boxes
 from ._pairs import Found, HitLists, Neighbors, Samples
 from ._results import (
     BodySeparations,
-    Separation,
-    Separations,
-    Slide,
     BoxContact,
     BoxHit,
     Clashes,
@@ -58,7 +55,10 @@ from ._results import (
     SceneHit,
     SceneHits,
     ScenePoints,
+    Separation,
+    Separations,
     Side,
+    Slide,
     TriangleHit,
 )
 from ._scene import Scene

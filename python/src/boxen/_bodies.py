@@ -29,9 +29,9 @@ from ._results import BodySeparations
 class Bodies(Pickled):
     """Meshes and convex shapes, such as the links of a robot and its obstacles, with the (m, 2) pairs to check.
 
-    By default those are all pairs, and the dtype is that of the meshes. It never changes. Each call takes poses of shape
-    (..., n, 4, 4), a matrix for each body, and gives results of the leading shape. A pose that is not finite or not
-    affine, or that scales a shape with a radius, raises ValueError with its index.
+    By default those are all pairs, and the dtype is that of the meshes. It never changes. Each call takes poses of
+    shape (..., n, 4, 4), a matrix for each body, and gives results of the leading shape. A pose that is not finite or
+    not affine, or that scales a shape with a radius, raises ValueError with its index.
     """
 
     __slots__ = ("_dtype", "_native", "_pairs", "_shapes")
@@ -43,7 +43,7 @@ class Bodies(Pickled):
         held = next((shape.dtype for shape in self._shapes if isinstance(shape, Mesh)), FLOAT64)
         self._dtype = held if dtype is None else precision(dtype)
         natives = [
-            (native_mesh if isinstance(shape, Mesh) else native_convex)(shape, f"shapes[{i}]", self._dtype)  # type: ignore[arg-type]
+            (native_mesh if isinstance(shape, Mesh) else native_convex)(shape, f"shapes[{i}]", self._dtype)
             for i, shape in enumerate(self._shapes)
         ]
         listed = index_array([] if pairs is None else pairs, "pairs", ("n", 2))
@@ -90,7 +90,7 @@ class Bodies(Pickled):
         return answers if answers.ndim else answers.item()
 
     def separations(self, poses: ArrayLike, max_distance: float = math.inf, *, threads: int = 1) -> BodySeparations:
-        """For each configuration, the pair with the least distance, if that is within `max_distance`; of equals, the first."""
+        """For each configuration, the nearest pair, if it is within `max_distance`; of equals, the first."""
         matrices = self._matrices(poses)
         leading = matrices.shape[:-3]
         pair = [np.full(leading, -1, np.int64) for _ in range(2)]

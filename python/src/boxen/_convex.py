@@ -115,7 +115,10 @@ def separation(a: ConvexLike, b: ConvexLike) -> Separation:
 def separation_each(
     a: ConvexLike | Sequence[ConvexLike], b: ConvexLike | Sequence[ConvexLike], *, threads: int = 1
 ) -> Separations:
-    """`separation` for arguments that broadcast. Each is one shape, a list of shapes, or an array as `intersects_each` takes."""
+    """`separation` for arguments that broadcast.
+
+    Each is one shape, a list of shapes, or an array as `intersects_each` takes.
+    """
     (first, natives_a), (second, natives_b) = _operand(a, "a"), _operand(b, "b")
     leading = common_shape(first, second)
 

@@ -3,7 +3,7 @@
 A box is (2, 3) or (6,), min and then max. An oriented box is (4, 3): its centre, then its half axes. Any other (..., 3)
 array holds points. So two or four points would be read as a box: pass points as `points=`, and their number is free.
 
-What `oriented_boxes` takes may stand for its result: (..., 7) rows always, and (..., 8, 3) corners where points may not.
+An oriented box may also be a row of 7, as `oriented_boxes` takes it, or its (8, 3) corners where points may not stand.
 """
 
 from dataclasses import dataclass

@@ -121,7 +121,7 @@ class Mesh(Pickled, Surface[MeshHit, MeshHits, MeshPoints, MeshContact, ArrayLik
         return self._native.areas()
 
     def sample(self, count: int, seed: int = 0, *, threads: int = 1) -> Samples:
-        """(points, indices): random points, evenly spread over the area, and their triangles. A seed gives the same ones."""
+        """(points, indices): seeded random points, evenly spread over the area, and their triangles."""
         natural(seed, "seed")
         points, indices = self._native.sample(natural(count, "count"), int(seed) % 2**64, thread_count(threads))
         return Samples(points.reshape(-1, 3), indices)

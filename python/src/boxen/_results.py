@@ -207,7 +207,7 @@ class Separation(Record):
 
 @dataclass(frozen=True)
 class Slide(Record, Generic[Touch]):
-    """How far a shape gets as it slides, and what turned it aside or stopped it, in the order met. It unpacks as both."""
+    """How far a shape gets as it slides, and what turned it aside or stopped it, in the order met."""
 
     displacement: Vec3
     contacts: tuple[Touch, ...]

@@ -98,7 +98,7 @@ class Surface(FindBatches, Generic[Hit, Hits, Points, Contact, Leaving]):
         return Slide(vec3(row[:3]), tuple(self._contact._all_in(row[3:])))
 
     def push_out(self, shape: Sphere | Capsule, keep: Callable[[int], object] | None = None) -> Vec3:
-        """A short move after which the shape overlaps no triangle. With no room, it is left as little sunk as can be."""
+        """A short move after which the shape overlaps no triangle. With no room, it is left the least sunk."""
         return vec3(self._target().push_out(capsule_numbers(shape), None if keep is None else index_test(keep)))
 
     def first_hits(

@@ -37,7 +37,8 @@ def write_drawing(
         return " ".join("M" + " ".join(f"{x!r},{y!r}" for x, y in points) + end for points in flat)
 
     write(
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * millimeters!r}mm" height="{height * millimeters!r}mm" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" '
+        f'width="{width * millimeters!r}mm" height="{height * millimeters!r}mm" '
         f'viewBox="0 0 {width!r} {height!r}" stroke-width="{margin / 32:.3g}" stroke-linejoin="round">',
         f"<title>{escape(printable(name))}</title>",
     )
@@ -50,7 +51,8 @@ def write_drawing(
             *([f'<path fill="#c9d6e3" fill-rule="nonzero" stroke="#1f3347" d="{loops}"/>'] if loops else []),
             *([f'<path fill="none" stroke="#d62728" d="{open_lines}"/>'] if open_lines else []),
             # Viewers draw tiny fonts badly, so a usual one is scaled.
-            f'<text transform="translate(0 {-margin / 4:.3g}) scale({margin / 24:.3g})" font-family="sans-serif" font-size="16">{axis} = {level!r}</text>',
+            f'<text transform="translate(0 {-margin / 4:.3g}) scale({margin / 24:.3g})" '
+            f'font-family="sans-serif" font-size="16">{axis} = {level!r}</text>',
             "</g>",
         )
     write("</svg>")
