@@ -9,8 +9,9 @@ if(NOT TARGET boxen_test_support)
 endif()
 
 add_executable(boxen_bench
-    cliff_rows.cpp frame_rows.cpp harness.cpp long_triangle_rows.cpp main.cpp mesh_rows.cpp pair_rows.cpp point_rows.cpp ray_rows.cpp
-    scan_rows.cpp tie_rows.cpp tree_rows.cpp workloads.cpp wrong_answer_rows.cpp)
+    character_rows.cpp cliff_rows.cpp convex_rows.cpp frame_rows.cpp harness.cpp long_triangle_rows.cpp main.cpp
+    mesh_rows.cpp pair_rows.cpp point_rows.cpp ray_rows.cpp scan_rows.cpp tie_rows.cpp tree_rows.cpp workloads.cpp
+    wrong_answer_rows.cpp)
 target_compile_definitions(boxen_bench
     PRIVATE BOXEN_BENCH_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 target_link_libraries(boxen_bench

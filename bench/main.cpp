@@ -16,6 +16,8 @@ int main(int argc, char** argv) try {
     add_ray_rows();
     add_point_rows();
     add_pair_rows();
+    add_convex_rows();
+    add_character_rows();
     add_tie_rows();
     add_wrong_answer_rows();
     return run(argc, argv, boxen::simd_target());

@@ -32,6 +32,7 @@ TITLES = {
     "scene": "Scene",
     "pairs": "Mesh against mesh",
     "clashes": "Clashes",
+    "contacts": "Convex shapes and characters",
     "ties": "Rays through vertices and edges, by the count of triangles",
     "voxelize": "Voxels, by cells on the longest axis",
     "double": "double against float",

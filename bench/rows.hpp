@@ -24,6 +24,8 @@ void add_mesh_rows();
 void add_point_rows();
 void add_ray_rows();
 void add_pair_rows();
+void add_convex_rows();
+void add_character_rows();
 void add_tie_rows();
 
 /// For a t or a distance in float, which a peer rounds otherwise than boxen.

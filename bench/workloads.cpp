@@ -189,6 +189,15 @@ Boxes lattice_boxes(int side) {
 
 constexpr const char* engine_path = "/usr/share/assimp/models/glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb";
 
+peers::Mesh box_mesh(const Boxf& box, const Mat4f& pose) {
+    peers::Mesh mesh;
+    for (const Vec3f& corner : box.corners()) mesh.vertices.push_back(plain(transformed(corner, pose)));
+    constexpr std::uint32_t sides[6][4] = {{0, 1, 3, 2}, {4, 6, 7, 5}, {0, 4, 5, 1},
+                                           {2, 3, 7, 6}, {0, 2, 6, 4}, {1, 5, 7, 3}};
+    for (const auto& [a, b, c, d] : sides) mesh.faces.insert(mesh.faces.end(), {{a, b, c}, {a, c, d}});
+    return mesh;
+}
+
 std::vector<peers::Mesh> engine_parts() {
     std::vector<peers::Mesh> parts;
     for (MeshData& part : read_parts(engine_path)) parts.push_back({std::move(part.vertices), std::move(part.faces)});

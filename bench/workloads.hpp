@@ -27,6 +27,8 @@ Boxes cluster_boxes(std::size_t count, unsigned seed);
 
 /// "bunny", "engine", or the bunny subdivided: "medium" to 1.1 and "large" to 4.5 million triangles.
 const peers::Mesh& mesh_named(const std::string& name);
+/// Its faces look outward.
+peers::Mesh box_mesh(const Boxf& box, const Mat4f& pose = {});
 /// The 67 objects of the engine, each in its place.
 std::vector<peers::Mesh> engine_parts();
 /// "random" gives a million random boxes, and a mesh's name the boxes of its triangles.

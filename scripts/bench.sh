@@ -8,7 +8,7 @@ Usage: scripts/bench.sh [--runs N] [--save DIR] [FILTER]
 
 FILTER is a regular expression over ROW:CONTESTANT, such as '^mask', 'tree/build' or 'mask/box:boxen'.
 The groups of rows: single mask bounds methods tree churn stall edited frame cliff scale lattice mesh awkward
-points scene pairs clashes ties voxelize double threads memory wrong leaks
+points scene pairs clashes contacts ties voxelize double threads memory wrong leaks
 
 --runs N     pool the rounds of N runs, which evens out a busy machine
 --save DIR   also write the tables to DIR/benchmark.md and a chart to DIR/benchmark.svg
@@ -35,6 +35,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${BOXEN_BENCH_BUILD:-$root/build/bench}
 # shellcheck source=scripts/packages.sh
 source "$root/scripts/packages.sh"
+coal_prefix=$(cd "$root" && source scripts/python-env.sh && use_venv venv coal >&2 && python -m cmeel cmake)
 
 # Standard output is kept for the tables.
 {
@@ -42,7 +43,7 @@ source "$root/scripts/packages.sh"
         libassimp-dev glmark2-data assimp-testmodels \
         libboost-dev libbullet-dev libcgal-dev libcglm-dev libeigen3-dev libembree-dev libfcl-dev libimath-dev
     cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
-        -DBOXEN_BUILD_BENCHMARKS=ON -DBOXEN_BUILD_TESTS=OFF -DBOXEN_BUILD_EXAMPLES=OFF
+        -DBOXEN_BUILD_BENCHMARKS=ON -DBOXEN_BUILD_TESTS=OFF -DBOXEN_BUILD_EXAMPLES=OFF -DCOAL_PREFIX="$coal_prefix"
     cmake --build "$build" --target boxen_bench
 } >&2
 

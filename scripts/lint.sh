@@ -8,7 +8,7 @@ source scripts/python-env.sh
 require_packages "${library_packages[@]}" clang-14 clang-format-14 clang-tidy-14 git jq pkgconf \
     libassimp-dev libglm-dev libgmp-dev libgtest-dev libstb-dev libbenchmark-dev libmpfr-dev \
     libboost-dev libbullet-dev libcgal-dev libcglm-dev libeigen3-dev libembree-dev libfcl-dev libimath-dev
-use_venv venv nanobind
+use_venv venv coal nanobind
 
 status=0
 git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-14 --dry-run --Werror || status=1
@@ -20,7 +20,7 @@ flags=-DHWY_COMPILE_ONLY_STATIC
 [[ $(uname -m) != x86_64 ]] || flags+=' -march=haswell -maes'
 cmake --preset test -B "$build" --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-14 -DBOXEN_BUILD_BENCHMARKS=ON \
     -DBOXEN_BUILD_PYTHON=ON -DPython_EXECUTABLE="$(command -v python)" -DCMAKE_CXX_FLAGS="$flags" \
-    -DCMAKE_PROJECT_boxen_INCLUDE="$PWD/cmake/lint.cmake" >/dev/null
+    -DCOAL_PREFIX="$(python -m cmeel cmake)" -DCMAKE_PROJECT_boxen_INCLUDE="$PWD/cmake/lint.cmake" >/dev/null
 
 # One command for each of our sources, or for the unity file that includes it.
 mkdir -p "$build/once"

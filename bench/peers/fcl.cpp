@@ -2,11 +2,16 @@
 #include <fcl/broadphase/broadphase_dynamic_AABB_tree.h>
 #include <fcl/geometry/bvh/BVH_model.h>
 #include <fcl/geometry/shape/box.h>
+#include <fcl/geometry/shape/convex.h>
 #include <fcl/math/bv/OBB.h>
 #include <fcl/narrowphase/collision.h>
 #include <fcl/narrowphase/detail/traversal/collision/intersect.h>
 #include <fcl/narrowphase/distance.h>
 
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <limits>
 #include <memory>
 
 #include "passes.hpp"
@@ -59,6 +64,26 @@ Pairs fcl_search(std::vector<fcl::CollisionObjectd>& objects, Keep keep) {
     return std::move(search.pairs);
 }
 
+/// What a child process answers, or NaN if it dies or takes over a second.
+double answered_apart(const std::function<double()>& answer) {
+    double value = std::numeric_limits<double>::quiet_NaN();
+    std::array<int, 2> ends{};
+    if (pipe(ends.data()) != 0) throw std::runtime_error("no pipe for a child process");
+    const pid_t child = fork();
+    if (child < 0) throw std::runtime_error("no child process");
+    if (child == 0) {
+        close(STDERR_FILENO);
+        alarm(1);
+        value = [&]() noexcept { return answer(); }();
+        _exit(write(ends[1], &value, sizeof value) < 0 ? 1 : 0);
+    }
+    close(ends[1]);
+    const bool has_answered = read(ends[0], &value, sizeof value) == sizeof value;
+    close(ends[0]);
+    waitpid(child, nullptr, 0);
+    return has_answered ? value : std::numeric_limits<double>::quiet_NaN();
+}
+
 }  // namespace
 
 Pass fcl_oriented_loop(const std::vector<OrientedBox>& boxes, const std::vector<OrientedBox>& queries) {
@@ -109,6 +134,27 @@ Pass fcl_posed_distances(const Mesh& mesh, const std::vector<Matrix>& poses) {
         fcl::DistanceResultd result;
         return fcl::distance(model.get(), fcl::Transform3d::Identity(), model.get(), pose, fcl::DistanceRequestd(true),
                              result);
+    });
+}
+
+Pass fcl_separations(const HullPairs& pairs) {
+    const auto hull = [](const Mesh& mesh) {
+        const auto faces = std::make_shared<std::vector<int>>();
+        for (const Face& face : mesh.faces) {
+            faces->push_back(3);
+            faces->insert(faces->end(), face.begin(), face.end());
+        }
+        const auto points = std::make_shared<std::vector<fcl::Vector3d>>(converted(mesh.vertices, fcl_vector));
+        return fcl::CollisionObjectd(
+            std::make_shared<fcl::Convexd>(points, static_cast<int>(mesh.faces.size()), faces));
+    };
+    const auto hulls = [&](const std::array<Mesh, 2>& pair) { return std::pair(hull(pair[0]), hull(pair[1])); };
+    return answering(converted(pairs, hulls), [](const auto& pair) {
+        return answered_apart([&] {
+            fcl::DistanceResultd result;
+            fcl::distance(&pair.first, &pair.second, fcl::DistanceRequestd(true, true), result);
+            return result.min_distance;
+        });
     });
 }
 

@@ -119,6 +119,24 @@ Pass fcl_posed_distances(const Mesh& mesh, const std::vector<Matrix>& poses);
 /// The pairs of parts whose surfaces meet, answered by summarize_pairs. It stops at the first contact of each.
 Pass fcl_contacts(const std::vector<Mesh>& parts, bool includes_build);
 
+// Convex shapes, each the hull of a mesh's vertices. The answer is the signed distance, or NaN if the peer gives up.
+using HullPairs = std::vector<std::array<Mesh, 2>>;
+enum class GjkVariant { plain, polyak, nesterov };
+/// Where a mesh has no faces, coal finds them beforehand.
+Pass coal_separations(const HullPairs& pairs, GjkVariant variant);
+/// Not for timing: FCL aborts on some pairs, so each has a process of its own.
+Pass fcl_separations(const HullPairs& pairs);
+
+/// An upright capsule, and the move that it wants in each frame.
+struct Walker {
+    static constexpr float radius = 0.3F, half_axis = 0.6F;
+
+    Point center;
+    std::vector<Point> moves;
+};
+/// Sweeps and slides each walker through its frames. The one answer is how far they all went, seen from above.
+Pass bullet_walks(const Mesh& level, const std::vector<Walker>& walkers);
+
 /// Boxes that fly straight and bounce off the walls of the unit cube.
 struct Swarm {
     /// A tenth of the boxes move in each frame, so in this many frames every box moves once.

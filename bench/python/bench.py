@@ -15,12 +15,14 @@ import numpy as np
 import open3d
 import rtree
 import trimesh
+from arm_rows import rows_of_arms
 from box_rows import rows_of_boxes
 from clash_rows import print_clash_cliffs, rows_of_buildings
 from command_sizes import print_command_sizes
 from pair_rows import rows_of_pairs
 from point_rows import open3d_scene, print_wrong_signs, rows_of_points
 from rows import Row, Run, print_header, print_row, timed
+from section_rows import print_section_growth, rows_of_sections
 from solid_rows import print_growth, print_real_meshes, rows_of_soups
 from trimesh.ray.ray_pyembree import RayMeshIntersector
 from workloads import Workloads
@@ -201,6 +203,8 @@ def main() -> int:
         rows_of_points(workloads[1]),
         rows_of_soups(workloads[1]),
         rows_of_pairs(workloads[1]),
+        rows_of_arms(),
+        rows_of_sections(workloads[0]),
         rows_of_boxes(),
         rows_of_buildings() if re.search(options.filter, "peer: `clashes` of a building") else (),
         *map(rows_against_peers, workloads),
@@ -215,6 +219,8 @@ def main() -> int:
         print_growth()
     if re.search(options.filter, "peer: growth of clashes"):
         print_clash_cliffs()
+    if re.search(options.filter, "peer: growth of `sections`"):
+        print_section_growth()
     if re.search(options.filter, "peer: wrong signs"):
         print_wrong_signs(workloads[1])
     return 0 if agree else 1
