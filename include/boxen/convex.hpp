@@ -68,7 +68,7 @@ public:
     }
 
     /// A prism with so many sides that holds the cylinder from a to b. Throws std::invalid_argument if those are the
-    /// same point, or for fewer than 3 sides or more than a million.
+    /// same point, or for fewer than 3 sides or more than 10,000.
     [[nodiscard]] static Convex cylinder(const Vec3<T>& a, const Vec3<T>& b, T radius, std::size_t sides = 64);
 
     /// None if it is not valid. The corners of an oriented box are rounded.

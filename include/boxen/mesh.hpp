@@ -232,7 +232,7 @@ public:
     /// moved along its normal by an infinitesimal. Lone sheets give their lines too. Throws std::invalid_argument for a
     /// normal that is zero, or a number that is not finite.
     [[nodiscard]] Lists<Vec3<T>> section(const Plane<T>& plane, const Execution& execution = {}) const;
-    /// The section by each plane dot(normal, x) = offset, in one pass over the triangles.
+    /// The section by each plane dot(normal, x) = offset. Many planes cost little more than their output.
     [[nodiscard]] std::vector<Lists<Vec3<T>>> sections(const Vec3<T>& normal, std::span<const T> offsets,
                                                        const Execution& execution = {}) const;
     [[nodiscard]] BOXEN_INLINE std::vector<Lists<Vec3<T>>> sections(const Vec3<T>& normal,

@@ -132,6 +132,7 @@ def test_slice_measures_each_layer(command, tube):
     assert [row["height"] for row in command.json("slice tube.stl --step 0.1")["sections"]] == [
         i / 100 for i in range(5, 300, 10)
     ]
+    assert [row["height"] for row in command.json("slice tube.stl --step 10")["sections"]] == [1.5]
     tube.export("tube.glb")
     assert [command.json("slice tube.glb")[key] for key in ("axis", "unit")] == ["y", "meter"]
     assert command.json("slice tube.glb")["sections"][0]["area"] == 9

@@ -35,7 +35,7 @@ void Convex<T>::hold(const OrientedBox<T>& box) {
 template <Real T>
 Convex<T> Convex<T>::cylinder(const Vec3<T>& a, const Vec3<T>& b, T radius, std::size_t sides) {
     using namespace detail;
-    if (sides < 3 || sides > 1'000'000) refuse<std::invalid_argument>("a cylinder needs from 3 to 1,000,000 sides");
+    if (sides < 3 || sides > 10'000) refuse<std::invalid_argument>("a cylinder needs from 3 to 10,000 sides");
     if (a == b) refuse<std::invalid_argument>("a cylinder needs ends that differ");
     if (!is_valid(Capsule<T>{a, b, radius})) return {};
     if (!is_finite(radius)) return Capsule<T>{a, b, radius};
@@ -60,9 +60,7 @@ template <Real T>
 std::vector<Vec3<T>> Convex<T>::points() const {
     const detail::ConvexData& data = detail::data_of(*this);
     std::vector<Vec3<T>> points(data.is_valid() ? data.corner_count : 0);
-    for (std::size_t i = 0; i < points.size(); ++i)
-        points[i] = detail::narrow<T>(data.half_axes ? (data.anchor + data.corner(i) * data.unit) / data.shrink
-                                                     : data.points[i]);
+    for (std::size_t i = 0; i < points.size(); ++i) points[i] = detail::narrow<T>(data.corner_in_world(i));
     return points;
 }
 

@@ -46,6 +46,11 @@ struct ConvexData {
         return {rows[0][i % PointBlock::width], rows[1][i % PointBlock::width], rows[2][i % PointBlock::width]};
     }
 
+    /// Those of an oriented box are rounded.
+    [[nodiscard]] Vec3d corner_in_world(std::size_t i) const noexcept {
+        return half_axes ? (anchor + corner(i) * unit) / shrink : points[i];
+    }
+
     /// The corner that lies farthest along a direction.
     [[nodiscard]] BOXEN_HOT std::size_t farthest(const Vec3d& direction) const {
         if (corner_count > 3) return kernels<ConvexKernels, double>().farthest(blocks.data(), blocks.size(), direction);

@@ -4,7 +4,7 @@
 //
 // Error. No height of the difference is below the depth, so the result is not either. The lowest face of the polytope
 // is not above the depth, and the result is within the slack of that face. A normal is off by under 2^-43, so in all
-// it errs by under slack + 3 * 2^-43 L, where L bounds the distance of a vertex from the origin.
+// it errs by under max(slack, 2^-42 L) + 2^-43 L, where L bounds the distance of a vertex from the origin.
 
 #include "convex/penetration.hpp"
 

@@ -30,7 +30,8 @@ struct PlacedBox {
             box.half_axes[k] = turned(own.axes[k]) * widen(own.halves[k]);
             size += widen(own.halves[k]);
         }
-        const double reach = widen(placement.stretch) * (size + widen(tiny<T>)) + placement.offset_size() + radius;
+        const double reach =
+            widen(placement.stretch) * (size + widen(tiny<T> / roundoff<T>)) + placement.offset_size() + radius;
         margin =
             radius + (std::same_as<T, float> ? 0x1p-20 : 0x1p-47) * reach + 8 * (widen(tiny<T>) + root_of_tiny<double>);
     }

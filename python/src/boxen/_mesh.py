@@ -195,7 +195,7 @@ class Mesh(Pickled, Surface[MeshHit, MeshHits, MeshPoints, MeshContact, ArrayLik
         return self.sections(normal, [-offset])[0]
 
     def sections(self, normal: ArrayLike, offsets: ArrayLike, *, threads: int = 1) -> list[list[Reals]]:
-        """The `section` by each plane dot(normal, x) = offset, in one pass over the triangles."""
+        """The `section` by each plane dot(normal, x) = offset. Many planes cost little more than their output."""
         levels = real_array(offsets, "offsets", ("n",), dtype=self.dtype)
         return [
             _polylines(*found)

@@ -35,7 +35,7 @@ namespace boxen::detail::HWY_NAMESPACE {
 // Overflow. Factors are below 12 large, so their products are finite and have normal reciprocals. In a sure lane, |t|
 // is below L / (240 u D), which is finite too. The times of other lanes are not used.
 // Width. Moving the origin by w on each axis changes an edge by at most 2 w D L. So with w / 10 u added to S, `maybe`
-// also holds where the line passes within w of the triangle. And with D or S infinite, every lane is unsure.
+// also holds where the line passes within w of the triangle. If that overflows, or D is infinite, every lane is unsure.
 
 /// The rows in which filters read a line: three each of its origin and direction, its D, and its start.
 enum LineRow : unsigned { origin_row = 0, direction_row = 3, length_row = 6, start_row, line_row_count };

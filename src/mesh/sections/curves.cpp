@@ -71,7 +71,8 @@ Lists<Vec3<T>> curves_between(const MeshData<T>& a, const MeshData<T>& b, const 
             for_piercing_edges(t, s, -1, [&](const Vec3d& point, bool falls) { (falls ? cut.a : cut.b) = point; });
             if (cut.a != cut.b) segments.insert(segments.end(), static_cast<std::size_t>(std::abs(own * other)), cut);
         }
-        curves = tidied<T>(joined(segments, meter));
+        curves = tidied<T>(joined(
+            segments, [](Index, Index) { return false; }, meter));
     });
     return curves;
 }

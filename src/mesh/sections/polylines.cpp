@@ -49,35 +49,48 @@ void PathCutter::cut_from(std::size_t place) {
     path_.resize(place + 1);
 }
 
-Polylines joined(std::span<const Segmentd> segments, Meter& meter) {
+Polylines joined(std::span<const Segmentd> segments, FunctionRef<bool(Index, Index)> goes_straight, Meter& meter) {
+    struct Edge {
+        Index from;
+        Index to;
+        Index segment;
+    };
     require_within_limit(segments.size());
     meter.add_steps(segments.size());
     Positions<double> positions(2 * segments.size());
-    std::vector<std::pair<Index, Index>> edges;
+    std::vector<Edge> edges;
     edges.reserve(segments.size());
-    for (const auto& [from, to] : segments) {
-        const Index tail = positions.number_of(from);
-        if (from != to) edges.emplace_back(tail, positions.number_of(to));
+    for (Index i = 0; i < segments.size(); ++i) {
+        const Index tail = positions.number_of(segments[i].a);
+        if (segments[i].a != segments[i].b) edges.push_back({tail, positions.number_of(segments[i].b), i});
     }
     const std::vector<Vec3d> nodes = positions.take_points();
-    const Lists<Index> onward = grouped<Index>(nodes.size(), [&](const auto& add) {
-        for (const auto& [from, to] : edges) add(from, to);
+    const Lists<Edge> onward = grouped<Edge>(nodes.size(), [&](const auto& add) {
+        for (const Edge& edge : edges) add(edge.from, edge);
     });
     std::vector<int> surplus(nodes.size());
-    for (const auto& [from, to] : edges) ++surplus[from], --surplus[to];
+    for (const Edge& edge : edges) ++surplus[edge.from], --surplus[edge.to];
+    std::vector<bool> is_left_out(nodes.size());
+    for (const auto& [from, to, segment] : edges) {
+        if (surplus[to] == 0 && onward[to].size() == 1 && goes_straight(segment, onward[to][0].segment))
+            is_left_out[to] = true;
+    }
 
     std::vector<std::size_t> next = onward.offsets;
     PathCutter cutter(nodes);
     const auto has_more = [&](Index node) { return next[node] != onward.offsets[node + 1]; };
     const auto walk_from = [&](Index node) {
-        for (cutter.add(node); has_more(node); cutter.add(node)) node = onward.items[next[node]++];
+        for (cutter.add(node); has_more(node);) {
+            node = onward.items[next[node]++].to;
+            if (!is_left_out[node]) cutter.add(node);
+        }
         cutter.finish();
     };
     for (Index node = 0; node < nodes.size(); ++node) {
         for (; surplus[node] > 0; --surplus[node]) walk_from(node);
     }
     for (Index node = 0; node < nodes.size(); ++node) {
-        if (has_more(node)) walk_from(node);
+        if (has_more(node) && !is_left_out[node]) walk_from(node);
     }
     return std::move(cutter.found);
 }

@@ -49,7 +49,8 @@ private:
 };
 
 /// Each polyline runs as its segments do. All are closed if as many segments leave each point as come to it.
-Polylines joined(std::span<const Segmentd> segments, Meter& meter);
+/// A point of just two segments is left out if goes_straight(first, second), given their places in the list.
+Polylines joined(std::span<const Segmentd> segments, FunctionRef<bool(Index, Index)> goes_straight, Meter& meter);
 
 /// Rounded, without points that repeat or lie between their neighbours, and sorted. A loop starts at its least point.
 template <Real T>

@@ -6,6 +6,10 @@
 
 namespace boxen::detail {
 
+/// Halving bounds can underflow, and a matrix stretches what is lost. u times this covers it.
+template <Real T>
+inline constexpr T least_probed_size = tiny<T> / roundoff<T>;
+
 /// A box or triangle as it lies in the world, for bounds on its distance from others.
 template <Real T>
 struct GapProbe {
@@ -57,7 +61,7 @@ private:
     BOXEN_HOT static GapProbe of(const Box<T>& box, const Vec3<T>& center, const Vec3<T>& u, const Vec3<T>& v,
                                  const Vec3<T>& w, const Vec3<T>& halves, const Placement<T>& placement) noexcept {
         const auto [x, y, z] = halves;
-        const T size = largest_in({center, center}) + x + y + z;
+        const T size = largest_in({center, center}) + x + y + z + least_probed_size<T>;
         return {placement(box),
                 placement(center),
                 {u * x, v * y, w * z},

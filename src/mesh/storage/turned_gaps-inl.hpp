@@ -105,7 +105,8 @@ HWY_NOINLINE void bound_turned_gaps(const GapProbe<T>& probe, const TurnedLanes<
         }
         const V size = hn::Add(hn::Add(hn::Max(hn::Max(hn::Abs(cx), hn::Abs(cy)), hn::Abs(cz)), load(boxes.halves[0])),
                                hn::Add(load(boxes.halves[1]), load(boxes.halves[2])));
-        const V reach = hn::Add(hn::Mul(size, splat(placement.stretch)), splat(placement.shift + probe.reach));
+        const V reach = hn::Add(hn::Mul(hn::Add(size, splat(least_probed_size<T>)), splat(placement.stretch)),
+                                splat(placement.shift + probe.reach));
         const V underflows = hn::Mul(hn::Add(size, splat(8)), splat(2 * root_of_tiny<T>));
         gap = hn::Sub(gap, hn::Add(hn::Mul(reach, splat(66 * roundoff<T>)), underflows));
         hn::StoreU(

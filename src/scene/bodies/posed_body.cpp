@@ -59,21 +59,32 @@ std::optional<Vec3<T>> BodyPairs<T>::common_point(PosedBody<T>& a, PosedBody<T>&
                      : Vec3<T>{};
 }
 
-// It meets no triangle, so any of its points tells. But it can reach in through a hole, so for an open mesh the point
-// that is nearest to the middle is tried too.
+// It meets no triangle, so any of its points tells. But it can reach in through a hole. So for an open mesh, each
+// corner is tried, with the point of its ball that is nearest to the middle, and so is the shape's own nearest to that.
 template <Real T>
 std::optional<Vec3<T>> BodyPairs<T>::convex_within(const ConvexData& convex, PosedBody<T>& mesh) {
     if (const Vec3<T> point = narrow<T>(convex.points[0]); mesh.holds(point, meter_)) return point;
-    if (!mesh.solid().boundary || !is_valid(mesh.box().box.center)) return std::nullopt;
-    parts_[0].set<double>({&mesh.box().box.center, 1}, 0);
-    const Separationd found = separation_between(convex, parts_[0]);
+    const Vec3d middle = mesh.box().box.center;
+    if (!mesh.solid().boundary || !is_valid(middle)) return std::nullopt;
+    std::optional<Vec3<T>> shared;
     // A little way in, so that rounding does not take it out of the shape.
-    const Vec3d outermost = found.distance > 0 ? found.point_a : found.point_b;
-    const Vec3<T> point = narrow<T>(outermost + (convex.points[0] - outermost) / 64);
-    parts_[0].set<T>({&point, 1}, 0);
-    return parts_[0].is_valid() && mesh.holds(point, meter_) && convex_shapes_meet(convex, parts_[0])
-               ? std::optional(point)
-               : std::nullopt;
+    const auto is_shared = [&](const Vec3d& outermost, const Vec3d& within) {
+        const Vec3<T> point = narrow<T>(outermost + (within - outermost) / 1024);
+        if (!is_valid(point) || !mesh.holds(point, meter_)) return false;
+        parts_[0].set<T>({&point, 1}, 0);
+        if (convex_shapes_meet(convex, parts_[0])) shared = point;
+        return shared.has_value();
+    };
+    for (std::size_t i = 0; i < convex.corner_count; ++i) {
+        const Vec3d corner = convex.corner_in_world(i);
+        if (is_shared(corner, convex.half_axes ? convex.points[0] : corner) ||
+            (convex.radius != 0 && is_shared(corner + normalized(middle - corner) * convex.radius, corner)))
+            return shared;
+    }
+    parts_[0].set<double>({&middle, 1}, 0);
+    const Separationd found = separation_between(convex, parts_[0]);
+    is_shared(found.distance > 0 ? found.point_a : found.point_b, convex.points[0]);
+    return shared;
 }
 
 template <Real T>

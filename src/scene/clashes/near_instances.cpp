@@ -10,7 +10,7 @@ namespace boxen::detail {
 namespace {
 
 /// Boxes that grow by this meet if their instances are within the distance, or their default tolerance. The rounding of
-/// each is less than what is added for that tolerance.
+/// each is less than what is added for that tolerance, and that of the distance is less than 2^-10 of it.
 template <Real T>
 double margin_for(T distance, double reach) noexcept {
     return widen(distance) * (0.5 + 0x1p-10) + 2 * usual_tolerance<T> * reach;

@@ -209,6 +209,24 @@ TYPED_TEST(SectionTest, ListsCornersAloneAndHolesClockwise) {
     EXPECT_EQ(mesh_of(posed<T>(faces, {})).section({{0, 0, 1}, -1}), expected);
 }
 
+// The diagonals of the common wall are cut at points that no number holds.
+TYPED_TEST(SectionTest, PartsThatAbutAtASlantGiveOneLoopOfCorners) {
+    using T = TypeParam;
+    Generator<double> generator(1, Family::random);
+    Triangles<double> faces;
+    add_box(faces, {{0, 0, 0}, {3, 1, 1}}, generator);
+    add_box(faces, {{0, 1, 0}, {3, 2, 2}}, generator);
+    for (Triangle<double>& face : faces) {
+        for (Vec3d* corner : {&face.a, &face.b, &face.c}) corner->y += corner->x / 3;
+    }
+    const Mesh<T> mesh = mesh_of(posed<T>(faces, {}));
+    for (int tenth = 1; tenth < 10; ++tenth) {
+        const T z = static_cast<T>(tenth) / 10;
+        EXPECT_EQ(mesh.section({{0, 0, 1}, -z}),
+                  (Loops<T>{{{0, 0, z}, {3, 1, z}, {3, 3, z}, {0, 2, z}, {0, 0, z}}, {0, 5}}));
+    }
+}
+
 TYPED_TEST(SectionTest, ASheetGivesItsLine) {
     using T = TypeParam;
     Triangles<T> wall{{{0, 0, 0}, {2, 0, 0}, {2, 0, 2}}, {{0, 0, 0}, {2, 0, 2}, {0, 0, 2}}};

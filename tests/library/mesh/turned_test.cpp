@@ -212,6 +212,24 @@ TYPED_TEST(TurnedTest, TwoMeshesPairAsTheirPiecesDo) {
     }
 }
 
+// The middle and the half sizes of the speck's box underflow to zero.
+TYPED_TEST(TurnedTest, ASpeckThatIsScaledUpMeetsWhatItsImageDoes) {
+    using T = TypeParam;
+    const T least = least_positive<T>, scale = std::ldexp(T{1}, std::numeric_limits<T>::max_exponent - 1);
+    const T size = least * scale;
+    Scene<T> scene;
+    scene.insert(mesh_of<T>({{{least, 0, 0}, {0, least, 0}, {0, 0, least}}}), Mat4<T>::scaling(scale));
+    const Triangles<T> tube = placed_by(cylinder<T>(400, 0.3, 10, Caps::none), Mat4<T>::scaling(size) * tilt<T>());
+    scene.insert(mesh_of(tube));
+    Pairs expected;
+    for (Index i = 0; i < tube.size(); ++i) {
+        if (intersects(scene.triangle(0, 0), tube[i])) expected.emplace_back(0, i);
+    }
+    EXPECT_GT(expected.size(), 100U);
+    EXPECT_EQ(scene.pairs(0, 1), expected);
+    EXPECT_EQ(scene.pairs(1, 0).size(), expected.size());
+}
+
 TYPED_TEST(TurnedTest, AFanThatIsFoldedOverCrossesItself) {
     using T = TypeParam;
     for (const Caps caps : {Caps::from_center, Caps::from_rim}) {

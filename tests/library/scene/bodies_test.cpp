@@ -156,6 +156,22 @@ TYPED_TEST(BodiesTest, ALinkWithinAnObstacleCollides) {
     }
 }
 
+TYPED_TEST(BodiesTest, ALinkThatReachesInThroughAHoleCollides) {
+    using T = TypeParam;
+    Triangles<T> faces;
+    add_faces(faces, Box<T>{{0, 0, 0}, {20, 2, 2}});
+    std::erase_if(faces, [](const Triangle<T>& t) { return t.a.z == 2 && t.b.z == 2 && t.c.z == 2; });
+    const Mesh<T> trough = mesh_of(faces);
+    const Vec3<T> above{10, 1, 4}, within{1, 1, T{1.75}}, near{1, 1, T{2.125}};
+    ASSERT_TRUE(trough.contains(within) && !trough.contains(near));
+    const auto collides = [&](const MeshOrConvex<T>& link) -> bool {
+        return collisions_of(Bodies<T>({trough, link}), {{}, {}})[0];
+    };
+    EXPECT_TRUE(collides(Segment<T>{above, within}) && collides(Segment<T>{within, above}));
+    EXPECT_TRUE(collides(Sphere<T>{{10, 1, T{2.25}}, T{0.75}}));
+    EXPECT_FALSE(collides(Segment<T>{above, near}));
+}
+
 TYPED_TEST(BodiesTest, OnlyListedPairsCountAndTouchingCollides) {
     using T = TypeParam;
     const Mesh<T> cube = box_mesh(cube_at<T>(0));

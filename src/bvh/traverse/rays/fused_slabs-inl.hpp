@@ -87,7 +87,7 @@ struct FusedSlabs {
     // An axis on which the line is slower than s = 2^-30 of its fastest, or 2^-60 in double, counts as rising at s. Let
     // `longest` be twice the time by which it has left the bounds. Where the line is within a slab at t, it would by
     // then have entered at s too, and would have left at most 2 t before. So the exits are put off by twice `longest`,
-    // which covers its rounding, and widens a box by u / 16 of the bounds' distance from the line's origin.
+    // which covers its rounding, and widens a box by at most u / 16 of the bounds' distance from the line's origin.
     /// Makes it usable for a forward line that is parallel to an axis, if it can. Nothing is then sure.
     HWY_NOINLINE void admit_parallel(const Line<T>& line, const Box<T>& bounds) {
         T origin[4] = {}, speed[4] = {1, 1, 1, 1}, fastest = 0, farthest = 0;

@@ -67,11 +67,13 @@ def run(options: Namespace) -> Sections:
 def _heights(options: Namespace, low: float, high: float) -> Reals:
     if options.step is None:
         return np.array(options.at or [low / 2 + high / 2])
-    if (layers := (high - low) / options.step) > _MOST_SECTIONS:
+    if (layers := (high - low) / options.step) <= 0.5:
+        return np.array([low / 2 + high / 2])
+    if layers > _MOST_SECTIONS:
         raise CommandError(f"--step {options.step} gives {layers:.3g} sections, but the limit is {_MOST_SECTIONS:,}")
     # Without the digits that only rounding has made, so that the third of 0.1 is 0.25.
     digits = 9 - math.floor(math.log10(options.step))
-    return np.array([round(low + options.step * (i + 0.5), digits) for i in range(max(math.ceil(layers - 0.5), 1))])
+    return np.array([round(low + options.step * (i + 0.5), digits) for i in range(math.ceil(layers - 0.5))])
 
 
 def _measures(polylines: list[Reals], axis: str) -> dict[str, float | None]:
