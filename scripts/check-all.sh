@@ -23,6 +23,7 @@ clang_cl     what boxen tells Clang's Microsoft mode, by the code that it emits
 32_bits      grids of more than 2^32 cells, on i686
 cuda         host code and kernels in .cu files; needs nvcc
 fuzz         libFuzzer against the oracle
+readers      atheris on the command's file readers
 quick        a small part of flags, cuda and sanitizers, for CI
 
 JOBS sets how many processes run at once, and OPTIMIZE the optimisation flag, by default -O1.
@@ -223,6 +224,10 @@ check_fuzz() {
     scripts/fuzz.sh
 }
 
+check_readers() {
+    scripts/fuzz-readers.sh
+}
+
 # Only the library is instrumented, for one instruction set. It is linked with the tests of the usual build.
 check_quick() {
     scripts/check-flags.sh --quick
@@ -251,7 +256,8 @@ check_quick() {
     run_sharded "$tests" build/quick/library_test
 }
 
-(($#)) || set -- flags sanitizers threads clang subdirectory aarch64 highway oldest windows clang_cl 32_bits cuda fuzz
+(($#)) || set -- flags sanitizers threads clang subdirectory aarch64 highway oldest windows clang_cl 32_bits cuda \
+    fuzz readers
 [[ $1 != -h && $1 != --help ]] || { usage && exit; }
 for check in "$@"; do
     declare -F "check_$check" >/dev/null || { usage >&2 && exit 2; }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Feeds raw bit patterns to every scalar test, BoxArray, BoxTree, Mesh, Grid and Scene, under AddressSanitizer and
-# UndefinedBehaviorSanitizer, and compares the answers with the oracle.
+# Feeds raw bit patterns to every scalar test, BoxArray, BoxTree, Mesh, Convex, Bodies, Grid and Scene, under
+# AddressSanitizer and UndefinedBehaviorSanitizer, and compares the answers with the oracle.
 #
 # Usage: scripts/fuzz.sh [SECONDS]    (600 by default)
 #

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import trimesh
 from rows import print_header, print_row
 
 ROUNDS = 3
@@ -64,6 +65,15 @@ def pairs(folder: Path, count: int) -> Iterator[Case]:
         yield work, command("pairs", path, style), "`BoxTree.pairs`, not printed", unprinted
 
 
+def rods(folder: Path, count: int) -> Iterator[Case]:
+    rod = folder / "rod.stl"
+    trimesh.creation.box((1000, 5, 5)).export(rod)
+    binvox, npz = (
+        command("voxelize", rod, "--resolution", count, "-o", rod.with_suffix(end)) for end in (".binvox", ".npz")
+    )
+    yield f"`voxelize` a thin rod to `.binvox`, resolution {count:,}", binvox, "To `.npz`", npz
+
+
 def measure(code: str) -> tuple[float, float]:
     """Seconds and megabytes."""
     start = time.perf_counter()
@@ -74,7 +84,7 @@ def measure(code: str) -> tuple[float, float]:
 
 def print_command_sizes(is_wanted: Callable[[str], object]) -> None:
     print_header("Command", "s", "MB", "Yardstick", "s", "MB")
-    for cases, count in ((tables, 1_000_000), (meshes, 2_000_000), (pairs, 17_000_000)):
+    for cases, count in ((tables, 1_000_000), (meshes, 2_000_000), (pairs, 17_000_000), (rods, 2000)):
         if not is_wanted(f"command: {cases.__name__}"):
             continue
         for size in (count // 10, count):

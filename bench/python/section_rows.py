@@ -32,8 +32,9 @@ def sliced(mesh: boxen.Mesh, count: int) -> Run:
 def rows_of_sections(w: Workloads) -> Iterator[Row]:
     heights = heights_in(w.vertices, 100)
 
-    def by_trimesh(mesh: trimesh.Trimesh) -> list[list[np.ndarray]]:
-        return [path.discrete for path in mesh.section_multiplane(np.zeros(3), UP, heights)]
+    def by_trimesh(mesh: trimesh.Trimesh) -> Iterator[list[np.ndarray]]:
+        paths = mesh.section_multiplane(np.zeros(3), UP, heights)
+        return ([path.vertices[line.points] for line in path.entities] for path in paths)  # read after the timing
 
     def by_manifold(solid: manifold3d.Manifold) -> list[list[np.ndarray]]:
         return [solid.slice(height).to_polygons() for height in heights]

@@ -48,6 +48,7 @@ public:
 
     /// Keeps its own copy. Points within the hull do no harm, but cost as much time as the others.
     template <detail::PointsWithin<T> Points = std::initializer_list<Vec3<T>>>
+    // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): the concept admits no Convex
     BOXEN_INLINE explicit Convex(Points&& points, T radius = 0) {
         hold(detail::gather_points<T>(points), radius);
     }

@@ -43,6 +43,18 @@ def test_binvox_as_trimesh_reads_it(command, wedge_cells):
     assert np.array_equal(cells, np.pad(wedge_cells, [(0, 0), (0, 12), (0, 16)]))
 
 
+@pytest.mark.parametrize("axis", range(3))
+def test_binvox_of_a_thin_rod(command, axis):
+    trimesh.creation.box(np.roll([300, 2, 1], axis)).export("rod.stl")
+    command.output("voxelize rod.stl --resolution 300 -o rod.binvox")
+    with Path("rod.binvox").open("rb") as file:
+        cells = trimesh.exchange.binvox.load_binvox(file).matrix
+    x, y, z = np.roll([300, 2, 1], axis)
+    assert cells.shape == (300, 300, 300) and cells.sum() == 600 and cells[:x, :y, :z].all()
+    assert "4,096 cells a side" in command.error("voxelize rod.stl --resolution 4097 -o long.binvox")
+    assert not Path("long.binvox").exists()
+
+
 @pytest.mark.parametrize("suffix", ["stl", "ply", "obj", "off", "glb"])
 def test_mesh_of_cubes(command, wedge_cells, suffix):
     command.output(VOXELIZE, f"v.{suffix}")

@@ -62,6 +62,51 @@ const char* sweep_fault(const Mesh<T>& mesh, const Capsule<T>& capsule, const Ve
 }
 
 template <class T>
+const char* slide_fault(const Mesh<T>& mesh, const Capsule<T>& capsule, const Vec3<T>& way) {
+    const Capsule<T> slid = moved_by(capsule, mesh.move_and_slide(capsule, way).displacement);
+    const Vec3<T> push = mesh.push_out(capsule);
+    const auto is_free = [&](const Capsule<T>& own) {
+        for (Index i = 0; i < mesh.size(); ++i) {
+            if (oracle::sign_of_gap<T>(own, mesh.triangle(i)) < (own.radius == 0 ? 1 : 0)) return false;
+        }
+        return true;
+    };
+    if (!is_valid(push) || (is_free(capsule) && push != Vec3<T>{})) return "push_out";
+    return is_free(capsule) && !is_free(slid) ? "move_and_slide" : nullptr;
+}
+
+template <class T>
+const char* convex_fault(const std::vector<Vec3<T>>& points, const Capsule<T>& capsule, const Triangle<T>& triangle) {
+    const Convex<T> hull(points);
+    const oracle::Convex<T> exact(points, 0);
+    if (intersects(hull, capsule) != (oracle::sign_of_gap<T>(exact, capsule) <= 0)) return "intersects of a Convex";
+    if (!is_valid(hull) || !is_valid(triangle)) return nullptr;
+    const T distance = separation(hull, triangle).distance;
+    const double truth = oracle::signed_gap<T>(exact, triangle);
+    if ((distance > 0) != (truth > 0) || (distance < 0) != (truth < 0)) return "separation";
+    // Numbers this large may be refused.
+    if (!contains(Box<T>::from_center_size({}, largest<T> / 8), hull.bounds().merged(bounds_of(triangle))))
+        return nullptr;
+    const Mat4<T> still[2];
+    bool collides[1];
+    Bodies<T>({mesh_of<T>({triangle}), hull}).collides(still, collides);
+    return collides[0] == (truth <= 0) ? nullptr : "Bodies::collides";
+}
+
+template <class T>
+const char* section_fault(const Mesh<T>& mesh, const Mesh<T>& other, const Plane<T>& plane) {
+    for (const Vec3<T>& point : mesh.intersection_curves(other).items) {
+        if (!contains(mesh.bounds(), point) || !contains(other.bounds(), point)) return "intersection_curves";
+    }
+    if (!is_valid(plane) || plane.normal == Vec3<T>{}) return nullptr;
+    const Lists<Vec3<T>> loops = mesh.section(plane);
+    for (std::size_t i = 0; i < loops.size(); ++i) {
+        if (mesh.is_closed() && loops[i].front() != loops[i].back()) return "section";
+    }
+    return contains(mesh.bounds(), bounds_of(loops.items)) ? nullptr : "section";
+}
+
+template <class T>
 const char* grid_fault(const Mesh<T>& mesh, const Ray<T>& ray) {
     if (mesh.bounds().is_empty()) return nullptr;
     const Grid<T> grid(mesh.bounds(), {2, 2, 2});
@@ -148,8 +193,12 @@ const char* SurfaceCase<T>::fault() const {
     for (const auto& [a, b, c] : triangles) vertices.insert(vertices.end(), {a, b, c});
     if (mesh_of<T>({3, triangles[2]}).refitted(vertices).all_hits(ray) != soup.all_hits(ray)) return "refitted";
     const Mesh<T> solid = mesh_of(tetrahedron(triangles[0], triangles[1].a));
-    for (const char* call : {ray_fault(soup, ray), point_fault(soup, capsule.a), point_fault(solid, capsule.b),
-                             sweep_fault(soup, capsule, displacement), grid_fault(soup, ray)}) {
+    const Plane<T> plane{ray.direction, -dot(ray.direction, triangles[0].a)};
+    for (const char* call :
+         {ray_fault(soup, ray), point_fault(soup, capsule.a), point_fault(solid, capsule.b),
+          sweep_fault(soup, capsule, displacement), slide_fault(soup, capsule, displacement), grid_fault(soup, ray),
+          convex_fault<T>({vertices.begin(), vertices.begin() + 4}, capsule, triangles[2]),
+          section_fault(solid, soup, plane)}) {
         if (call != nullptr) return call;
     }
     Mat4<T> matrix;

@@ -78,10 +78,6 @@ Rational reach_along(const std::vector<Point>& a, const std::vector<Point>& b, c
     return inner_product(difference(extreme(a, direction, 1), extreme(b, direction, -1)), direction);
 }
 
-Point outer_product(const Point& u, const Point& v) {
-    return {u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]};
-}
-
 // For hulls that meet. Each face of the hull of their difference runs along two ways between corners of one or the
 // other, so all such planes are tried. With none, the difference has no volume.
 Rational squared_depth(const std::vector<Point>& a, const std::vector<Point>& b) {
@@ -166,6 +162,10 @@ Convex<T>::Convex(const OrientedBox<T>& box)
 
 template <class T>
 Convex<T>::Convex(std::span<const Vec3<T>> points, T radius) {
+    const auto is_finite = [](const Vec3<T>& p) {
+        return std::isfinite(p.x) && std::isfinite(p.y) && std::isfinite(p.z);
+    };
+    if (!std::all_of(points.begin(), points.end(), is_finite)) return;
     Corners all{{}, rational(radius)};
     for (const Vec3<T>& point : points) all.points.push_back(rational(point));
     corners = std::make_shared<Corners>(all);

@@ -7,10 +7,6 @@
 namespace boxen::oracle {
 namespace {
 
-Point outer_product(const Point& a, const Point& b) {
-    return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
-
 struct Solid {
     std::vector<std::vector<Point>> faces;  // counter-clockwise from outside
     std::vector<HalfSpace> halves;          // in the same order

@@ -50,6 +50,7 @@ Exact<T> rounded_root(const Rational& square) {
 Point along(const Point& origin, const Point& direction, const Rational& t);
 Point difference(const Point& a, const Point& b);
 Rational inner_product(const Point& a, const Point& b);
+Point outer_product(const Point& a, const Point& b);
 
 /// The points whose height is not negative.
 struct HalfSpace {

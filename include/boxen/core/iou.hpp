@@ -70,7 +70,7 @@ template <Real T>
 template <Real T, std::same_as<OrientedBox<T>> Shape>
 [[nodiscard]] BOXEN_HOST_DEVICE T iou(const OrientedBox<T>& a, const Shape& b) noexcept {
     using namespace detail;
-    if (!is_valid(a) || !is_valid(b) || has_gap(a, b, 0) || !has_volume(a) || !has_volume(b)) return 0;
+    if (is_beside(a, b) || has_gap(a, b, 0) || !has_volume(a) || !has_volume(b)) return 0;
     if (a == b) return 1;
     // The result errs by at most twice as much as the share, and by the relative error of the ratio.
     constexpr double tolerance = weight_tolerance<T> / 64;

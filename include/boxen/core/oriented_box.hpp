@@ -1,6 +1,7 @@
 #pragma once
 
 #include "boxen/core/detail/affine_image.hpp"
+#include "boxen/core/detail/oriented_gaps.hpp"
 #include "boxen/core/detail/separating_axes.hpp"
 #include "boxen/core/mat4.hpp"
 
@@ -195,6 +196,14 @@ BOXEN_HOT bool is_beside(const Box<T>& box, const OrientedBox<T>& turned) noexce
 }
 
 template <Real T>
+BOXEN_HOT bool is_beside(const OrientedBox<T>& a, const OrientedBox<T>& b) noexcept {
+    const auto is_apart = [&](int axis) {
+        return int{absolute(pin(a.center[axis] - b.center[axis])) > pin(reach_above(a, axis) + reach_above(b, axis))};
+    };
+    return (is_apart(0) | is_apart(1) | is_apart(2)) != 0;
+}
+
+template <Real T>
 BOXEN_OUTLINED bool meets_oriented(const Box<T>& box, const OrientedBox<T>& turned) noexcept {
     if (box.is_empty() || !is_valid(turned)) return false;
     const Edges<T> edges = edges_of(turned);
@@ -209,16 +218,17 @@ BOXEN_OUTLINED bool meets_oriented(const Box<T>& box, const OrientedBox<T>& turn
     });
 }
 
-/// True if the gap between two valid boxes has at least that sign on some axis.
+/// True if the gap between two valid boxes has at least that sign on one of the `unsure` axes of OrientedGaps, or, if
+/// both are flat, on an axis within their planes.
 template <Real T>
-BOXEN_OUTLINED bool has_gap(const OrientedBox<T>& a, const OrientedBox<T>& b, int least_sign) noexcept {
-    for (int axis = 0; axis < 3; ++axis) {
-        const T gap = absolute(pin(a.center[axis] - b.center[axis]));
-        if (gap > pin(reach_above(a, axis) + reach_above(b, axis))) return true;
-    }
+BOXEN_OUTLINED bool has_gap_exactly(const OrientedBox<T>& a, const OrientedBox<T>& b, int least_sign,
+                                    unsigned unsure) noexcept {
     const Edges<T> first = edges_of(a), second = edges_of(b);
     const Edges<T>* const sets[] = {&first, &second, &coordinate_edges<T>()};
     return any_cross_axis(sets, has_volume(a) || has_volume(b) ? 2 : 3, [&](const CrossAxis<T>& axis) {
+        const int bit =
+            axis.first != axis.second ? 6 + 3 * axis.p + axis.q : (axis.first == &first ? 3 : 6) - axis.p - axis.q;
+        if (axis.second != sets[2] && (unsure >> bit & 1) == 0) return false;
         const auto gap = [&](auto n) {
             const auto along = axis.term(n);
             return absolute(dot_term(along, vector_term(n, a.center, b.center))) -
@@ -226,6 +236,15 @@ BOXEN_OUTLINED bool has_gap(const OrientedBox<T>& a, const OrientedBox<T>& b, in
         };
         return sign_of<T>(gap) >= least_sign;
     });
+}
+
+/// True if either box is not valid, or the gap between them has at least that sign, 0 or 1, on some axis.
+template <Real T>
+BOXEN_OUTLINED bool has_gap(const OrientedBox<T>& a, const OrientedBox<T>& b, int least_sign) noexcept {
+    const OrientedBoxd wide_a = widen(a), wide_b = widen(b);
+    const OrientedGaps gaps(wide_a.center, wide_a.half_axes, wide_b.center, wide_b.half_axes);
+    if (gaps.is_apart || gaps.unsure == 0) return gaps.is_apart;
+    return !is_valid(a) || !is_valid(b) || has_gap_exactly(a, b, least_sign, gaps.unsure);
 }
 
 }  // namespace detail::inline BOXEN_ABI
@@ -265,7 +284,7 @@ template <Real T, std::same_as<OrientedBox<T>> Shape>
 
 template <Real T, std::same_as<OrientedBox<T>> Shape>
 [[nodiscard]] BOXEN_HOST_DEVICE bool intersects(const OrientedBox<T>& a, const Shape& b) noexcept {
-    return is_valid(a) && is_valid(b) && !detail::has_gap(a, b, 1);
+    return !detail::is_beside(a, b) && !detail::has_gap(a, b, 1);
 }
 
 /// True if the point is in the box or on it. Exact: the point is not rounded to the box's type.

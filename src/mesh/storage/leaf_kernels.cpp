@@ -119,6 +119,7 @@ private:
     HWY_INLINE void sort(unsigned count, const Item<T>& all) {
         const T size = maximum(all.edge(0), maximum(all.edge(1), all.edge(2)));
         unit_ = minimum(1 / size, largest<T>);
+        constexpr unsigned cells = 16000 / longest_run;  // in half the range of a key
         BOXEN_UNROLL
         for (std::size_t axis = 0; axis < 3; ++axis) {
             alignas(64) std::int16_t keys[longest_run], ranks[longest_run];
@@ -126,7 +127,7 @@ private:
             for (unsigned i = 0; i < count; ++i) {
                 const T* const box = boxes_[i].values;
                 const T share = ((box[axis] - all.values[axis]) - (box[axis + 4] + all.values[axis])) * unit_;
-                const auto cell = static_cast<unsigned>(static_cast<int>(minimum(share, T{2}) * (16000 / longest_run)));
+                const auto cell = static_cast<unsigned>(static_cast<int>(minimum(share, T{2}) * cells));
                 keys[i] = static_cast<std::int16_t>(cell * longest_run + i);
             }
             for_vectors<std::int16_t, longest_run>([&](auto tag, std::size_t first) BOXEN_LANE_LAMBDA {

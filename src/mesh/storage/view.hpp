@@ -38,8 +38,8 @@ struct MeshView {
     BOXEN_HOT void prefetch(bool is_leaf, Index number) const noexcept {
         const std::uintptr_t node = reinterpret_cast<std::uintptr_t>(&bvh.root()) + number * sizeof(Node<T>);
         const std::uintptr_t leaf = reinterpret_cast<std::uintptr_t>(leaves) + number * sizeof(TriangleLeaf<T>);
-        prefetch_span<1>(
-            reinterpret_cast<const TriangleLeaf<T>*>(node ^ ((node ^ leaf) & (0 - std::uintptr_t{is_leaf}))));
+        const std::uintptr_t chosen = node ^ ((node ^ leaf) & (0 - std::uintptr_t{is_leaf}));
+        prefetch_span<1>(std::bit_cast<const TriangleLeaf<T>*>(chosen));
     }
 
     /// The lowest index of the triangles in or below a lane.

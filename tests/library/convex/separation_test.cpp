@@ -104,9 +104,10 @@ TYPED_TEST(SeparationTest, EndsOnRoundHullsOfManyPoints) {
     Generator<T> generator(1, Family::random);
     for (int i = 0; i < 12; ++i) {
         const KnownConvex<T> a(round_cloud<T>(generator, 200, {}, {1, 1, 1}), 0);
+        const int offset = i / 4;
         const KnownConvex<T> b =
             i == 0 ? a
-                   : KnownConvex<T>(round_cloud<T>(generator, 100, random_vector(generator) * static_cast<T>(i / 4),
+                   : KnownConvex<T>(round_cloud<T>(generator, 100, random_vector(generator) * static_cast<T>(offset),
                                                    {1, 1, T{0.5}}),
                                     0);
         const Separation<T> found = checked_separation(a, b);
@@ -162,6 +163,7 @@ TYPED_TEST(SeparationTest, APrismHoldsItsCylinder) {
         const std::vector<Vec3<T>> corners = Convex<T>::cylinder(a, b, 2, sides).points();
         ASSERT_EQ(corners.size(), 2 * sides);
         std::vector<Vec3d> wide;
+        wide.reserve(corners.size());
         for (const Vec3<T>& corner : corners) wide.push_back(Vec3d::from(corner) - Vec3d::from(a));
         // The rim comes nearest to the sides halfway between two corners.
         const Vec3d way = Vec3d::from(b) - Vec3d::from(a);

@@ -91,6 +91,7 @@ TYPED_TEST(TurnedTest, RaysHitAsALoop) {
                                                                       const auto& scene) {
         const std::vector<Ray<T>> rays = hard_rays(triangles, generator);
         std::vector<std::vector<MeshHit<T>>> expected;
+        expected.reserve(rays.size());
         for (const Ray<T>& ray : rays) expected.push_back(hits_by_loop(triangles, ray));
         const FlatScene<T> flat(scene);
         on_every_target([&] {
@@ -258,6 +259,7 @@ TYPED_TEST(TurnedTest, ATiltedTubeTakesLittleWork) {
     const Triangles<T> tube = placed_by(cylinder<T>(2000, 1, 10, Caps::from_center), Mat4<T>::translation({0, 0, -5}));
     const std::vector<Ray<T>> rays = random_rays<T>(generator, 1);
     std::vector<Vec3<T>> points;
+    points.reserve(rays.size());
     for (const Ray<T>& ray : rays) points.push_back(ray.origin);
     std::vector<std::optional<MeshPoint<T>>> found(points.size());
     const auto inside = std::make_unique<bool[]>(points.size());

@@ -195,7 +195,7 @@ TYPED_TEST(BodiesTest, ABadPoseIsRefusedWithItsIndex) {
         std::vector<Mat4<T>> poses(6);
         poses[place] = pose;
         bool results[] = {true, true, true};
-        const std::string message = message_of<std::invalid_argument>([&] { bodies.collides(poses, results); });
+        std::string message = message_of<std::invalid_argument>([&] { bodies.collides(poses, results); });
         EXPECT_TRUE(results[0] && results[1] && results[2]);
         EXPECT_EQ(message_of<std::invalid_argument>([&] { separations_of(bodies, poses); }), message);
         return message;
