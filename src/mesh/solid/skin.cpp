@@ -58,9 +58,10 @@ public:
 private:
     /// True if so many parts lie in front that it stays buried wherever those faces cut it.
     bool is_deeper(const Facet<T>& facet, Polygon piece, std::int64_t crossing_weight) {
-        if (crossing_weight >= deepest_) return false;
+        if (crossing_weight >= latest_) return false;
         const auto is_enough = [](Share /*sum*/) { return true; };
         const auto front = test_.rough_winding(facet.in_world(inner_point(piece), 1), is_enough, meter_);
+        if (front) latest_ = static_cast<std::int64_t>(std::round(front->value));
         return front && front->value - front->error > static_cast<double>(crossing_weight) + 0.5;
     }
 
@@ -76,7 +77,7 @@ private:
         };
         const auto front = test_.rough_winding(facet.in_world(inner_point(piece), 1), is_enough, meter_);
         if (!front) return false;
-        deepest_ = std::max(deepest_, static_cast<std::int64_t>(std::round(front->value)));
+        latest_ = static_cast<std::int64_t>(std::round(front->value));
         const double depth = depth_of(*front);
         if (test_.changes_only_at_faces() || front->value < 0.125 || depth > 0.375 || area_of(piece) < large_area_)
             return depth < 0;
@@ -121,7 +122,7 @@ private:
     bool is_soup_;
     double large_area_;
     Index face_ = 0;
-    std::int64_t deepest_ = 0;  // winding number so far
+    std::int64_t latest_ = 0;  // winding number, which is likely to be near the next
 };
 
 }  // namespace
