@@ -58,14 +58,24 @@ def test_separation_each_broadcasts_arrays_lists_and_single_shapes(random):
     for i, j in np.ndindex(3, 4):
         one = boxen.separation(boxes[i, 0], balls[j])
         assert (found.distance[i, j], tuple(found.point_b[i, j])) == (one.distance, one.point_b)
-    assert boxen.separation_each(Convex(UNIT), [[3, 0, 0], [0.5, 0.5, 0.75], [1, 1, 1]]).distance.tolist() == [
-        2,
-        -0.25,
-        0,
-    ]
+    points = [[3, 0, 0], [0.5, 0.5, 0.75], [1, 1, 1]]
+    for count in (2, 3):
+        assert boxen.separation_each(Convex(UNIT), points=points[:count]).distance.tolist() == [2, -0.25, 0][:count]
     assert len(boxen.separation_each(np.zeros((0, 6)), UNIT)) == 0
     with pytest.raises(ValueError, match="must broadcast"):
         boxen.separation_each(balls, balls[:3])
+
+
+def test_separation_each_reads_eight_corners_as_a_box_on_either_side():
+    big, thin = Box((-2, -1, -1), (2, 1, 1)), Box((-4, -0.25, -0.25), (4, 0.25, 0.25))
+    assert boxen.separation_each([big.corners()], [thin.corners()]).distance.tolist() == [-1.25]
+    with pytest.raises(TypeError, match="either b or points"):
+        boxen.separation_each(big, thin, points=[0, 0, 0])
+
+
+def test_a_container_refuses_a_convex_by_its_class():
+    with pytest.raises(TypeError, match="not Convex"):
+        boxen.BoxTree([UNIT]).find(Convex(UNIT))
 
 
 def test_a_convex_is_made_of_points_or_a_shape():

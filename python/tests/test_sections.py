@@ -143,7 +143,8 @@ def test_slice_gives_no_area_for_an_open_outline(command, tube):
     tube.export("open.stl")
     assert command.output("slice open.stl --csv").splitlines()[1] == "1.5,,14.0,1,1"
     assert command.json("slice open.stl")["sections"][0]["area"] is None
-    assert "none" in command.output("slice open.stl")
+    rows = [line.split() for line in command.output("slice open.stl --at 1.5 99").splitlines()]
+    assert [row[1] for row in rows[1:3]] == ["none", "0"]
 
 
 def test_slice_draws_true_to_scale_with_its_name_as_text(command, tube):

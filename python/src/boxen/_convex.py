@@ -21,7 +21,7 @@ from ._arguments import (
     wrong_type,
 )
 from ._box import Box
-from ._each import Operand, common_shape, shapes_in
+from ._each import Operand, common_shape, second_operand, shapes_in
 from ._oriented_box import OrientedBox
 from ._pickling import Pickled
 from ._results import Separation, Separations
@@ -113,13 +113,19 @@ def separation(a: ConvexLike, b: ConvexLike) -> Separation:
 
 
 def separation_each(
-    a: ConvexLike | Sequence[ConvexLike], b: ConvexLike | Sequence[ConvexLike], *, threads: int = 1
+    a: ConvexLike | Sequence[ConvexLike],
+    b: ConvexLike | Sequence[ConvexLike] | None = None,
+    *,
+    points: ArrayLike | None = None,
+    threads: int = 1,
 ) -> Separations:
     """`separation` for arguments that broadcast.
 
-    Each is one shape, a list of shapes, or an array as `intersects_each` takes.
+    Each is one shape, a list of shapes, or an array of boxes or oriented boxes in any form, corners included. In place
+    of `b`, `points=` takes an array of points.
     """
-    (first, natives_a), (second, natives_b) = _operand(a, "a"), _operand(b, "b")
+    first, natives_a = _operand(a, "a")
+    second, natives_b = _operand(b, "b") if b is not None and points is None else (second_operand(b, points), [])
     leading = common_shape(first, second)
 
     def given(operand: Operand, natives: list["_Convex"]) -> "_ConvexOperand":
@@ -149,4 +155,4 @@ def _operand(value: Any, name: str) -> tuple[Operand, list["_Convex"]]:
         return Operand(name, POINT_KIND, np.zeros(3), (3,)), [native_convex(value, name)]
     if isinstance(value, list | tuple) and any(isinstance(item, Shape | Convex) for item in value):
         return Operand(name, POINT_KIND, np.zeros((len(value), 3)), (3,)), [native_convex(item, name) for item in value]
-    return shapes_in(value, name, (..., 3)), []
+    return shapes_in(value, name), []

@@ -48,12 +48,12 @@ def intersects_each(a: ArrayLike, b: Shape | ArrayLike | None = None, *, points:
 
     `b` holds either kind, or is one shape. It may also hold points, but only `points=` is safe for two or four of them.
     """
-    return _each(_native.intersects_each, shapes_in(a, "a"), _second(b, points), bool)
+    return _each(_native.intersects_each, shapes_in(a, "a"), second_operand(b, points), bool)
 
 
 def contains_each(a: ArrayLike, b: ArrayLike | None = None, *, points: ArrayLike | None = None) -> Bools:
     """`contains` for points, or for boxes within boxes, with the arguments of `intersects_each`."""
-    first, second = shapes_in(a, "a"), _second(b, points)
+    first, second = shapes_in(a, "a"), second_operand(b, points)
     if not isinstance(b, Shape) and second.item != (6,) and OrientedBox._kind in (first.kind, second.kind):
         second = _points(second.array, second.name)  # nothing else could be meant
     return _each(_native.contains_each, first, second, bool)
@@ -61,7 +61,7 @@ def contains_each(a: ArrayLike, b: ArrayLike | None = None, *, points: ArrayLike
 
 def distance_each(a: ArrayLike, b: Shape | ArrayLike | None = None, *, points: ArrayLike | None = None) -> Reals:
     """`distance`, with the arguments of `intersects_each`."""
-    return _each(_native.distance_each, shapes_in(a, "a"), _second(b, points), np.float64)
+    return _each(_native.distance_each, shapes_in(a, "a"), second_operand(b, points), np.float64)
 
 
 def iou_each(a: ArrayLike, b: ArrayLike) -> Reals:
@@ -101,7 +101,7 @@ def _points(value: ArrayLike, name: str) -> Operand:
     return Operand(name, POINT_KIND, real_array(value, name, (..., 3)), (3,))
 
 
-def _second(b: Shape | ArrayLike | None, points: ArrayLike | None) -> Operand:
+def second_operand(b: Any, points: ArrayLike | None) -> Operand:
     if b is None and points is not None:
         return _points(points, "points")
     if b is None or points is not None:

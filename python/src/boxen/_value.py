@@ -73,5 +73,7 @@ def native_shape(shape: Shape | ArrayLike, name: str = "a point or box") -> Nati
     """Whatever is no Shape must be a point, or the min and max of a box."""
     if isinstance(shape, Shape):
         return shape._kind, shape._numbers
+    if isinstance(shape, Pickled) and not isinstance(shape, Value | tuple):
+        raise wrong_type(name, "a point, a box or another simple shape", shape)
     values = triple(shape, name) if is_plain_triple(shape) else numbers(shape, name, (3,), (2, 3), (6,))
     return POINT_KIND if len(values) == 3 else BOX_KIND, values

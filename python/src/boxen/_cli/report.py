@@ -101,7 +101,7 @@ def _width(column: Column, rows: slice) -> int:
 
 
 def _table_cells(column: Column, rows: slice) -> list[Any]:
-    if isinstance(column, NameColumn) or column.dtype.kind != "f":
+    if isinstance(column, NameColumn | np.ma.MaskedArray) or column.dtype.kind != "f":
         return _cells(column, rows, _for_people)[0]
     axes = [[repr(x).removesuffix(".0") for x in axis] for axis in np.atleast_2d(column[rows].T + 0.0).tolist()]
     return list(map("(%s, %s, %s)".__mod__, zip(*axes, strict=True))) if _has_vectors(column) else axes[0]
