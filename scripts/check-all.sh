@@ -112,6 +112,7 @@ check_aarch64() {
     # SVE is slow to emulate, so only the kernels are run on it.
     local tests='BoundsBatchTest*:*.Answers*:*.Finds*:*.PairsAsA*:*.ReportsTheSame*:IouMatrixTest*:SceneTest/*.Awkward*'
     tests+=':MeshPairsTest/*.Hard*:NearestTest/*.Hard*:InsideTest/*.Hard*:MeshSweepTest/*.Stops*:ClashTest/*.Tells*'
+    tests+=':SeparationTest/*.Takes*:SeparationTest/*.Ends*'
     run_sharded "$tests" "${qemu[@]}" -cpu max,sve-default-vector-length=32 \
         build/aarch64/tests/library/boxen_library_test
 }
@@ -252,7 +253,8 @@ check_quick() {
     tests+=':NearestTest/0.Hard*:InsideTest/0.Hard*:InsideTest/0.Few*:MeshShapesTest/0.Finds*:MeshSweepTest/0.Stops*'
     tests+=':SceneTest/0.Awkward*:MeshPairsTest/0.Hard*:ClashTest/0.Tells*:ClashTest/0.Gives*'
     tests+=':SolidTest/0.Hard*:SolidTest/0.Boxes*:SolidTest/0.Holes*:LeavingTest/0.NoRay*:SceneSolidsTest/0.*'
-    tests+=':ClashDepthTest/0.Hard*:ClashDepthTest/0.ADuplicate*'
+    tests+=':ClashDepthTest/0.Hard*:ClashDepthTest/0.ADuplicate*:SeparationTest/0.Takes*:SlideTest/0.Keeps*'
+    tests+=':BodiesTest/0.Each*:SectionTest/0.IsClosed*:SectionTest/0.Curves*'
     run_sharded "$tests" build/quick/library_test
 }
 
