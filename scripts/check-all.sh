@@ -107,8 +107,9 @@ check_aarch64() {
     build aarch64 "-isystem $root/usr/include/aarch64-linux-gnu -Wno-psabi" \
         -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
         -DCMAKE_FIND_ROOT_PATH="$root" -DCMAKE_CROSSCOMPILING_EMULATOR="$(IFS=';' && echo "${qemu[*]}");-cpu;cortex-a72"
-    # An emulated program cannot start itself anew, as the tests of BOXEN_SIMD_TARGET do.
-    run_tests aarch64 --exclude-regex '^SimdTargetTest'
+    # An emulated program cannot start itself anew, as the tests of BOXEN_SIMD_TARGET do. And QEMU itself fails an
+    # assertion if a program forks amid threads.
+    run_tests aarch64 --exclude-regex '^SimdTargetTest|ForkedAmid'
     # SVE is slow to emulate, so only the kernels are run on it.
     local tests='BoundsBatchTest*:*.Answers*:*.Finds*:*.PairsAsA*:*.ReportsTheSame*:IouMatrixTest*:SceneTest/*.Awkward*'
     tests+=':MeshPairsTest/*.Hard*:NearestTest/*.Hard*:InsideTest/*.Hard*:MeshSweepTest/*.Stops*:ClashTest/*.Tells*'

@@ -80,7 +80,7 @@ TYPED_TEST(SeparationTest, TakesTheCasesThatBreakOthers) {
         {{{1, 1, 1}}, 2},
         {{{-1e6, -1e6, 0}, {1e6, -1e6, 0}, {0, 1e6, 0}, {0, 0, -1e6}}, 0},
     };
-    const Mat4<T> far = Mat4<T>::translation(Vec3<T>{1, -2, 3} * (sizeof(T) == 4 ? T{1e5} : T{1e13}));
+    const Mat4<T> far = Mat4<T>::translation(Vec3<T>{1, -2, 3} * static_cast<T>(sizeof(T) == 4 ? 1e5 : 1e13));
     const Mat4<T> turn = Mat4<T>::rotation({1, 2, 3}, 1);
     for (const Mat4<T>& pose : {Mat4<T>{}, far, turn, far * turn}) {
         std::vector<KnownConvex<T>> posed;

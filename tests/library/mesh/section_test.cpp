@@ -138,7 +138,10 @@ TYPED_TEST(SectionTest, WindsOnceRoundJustThePointsThatTheSolidHolds) {
                 const Vec3d point = Vec3d::from(vertex) + cross(up, random_vector(generator) * 3);
                 // Not so near the surface that the rounding of the plane, or the step off it, could matter.
                 if (round >= 30 && mesh.nearest(Vec3<T>::from(point), T{0.01F})) continue;
-                const bool is_inside = mesh.contains(Vec3<T>::from(point + up * 1e-5));
+                // A face in the plane is a whole step away. One that is nearer may have been crossed by the step.
+                const Vec3<T> above = Vec3<T>::from(point + up * 1e-5);
+                if (mesh.nearest(above, T{0.92e-5F})) continue;
+                const bool is_inside = mesh.contains(above);
                 ++counts[int{is_inside}];
                 ASSERT_EQ(winding_round(loops, up, point), int{is_inside})
                     << round << describe(plane) << describe(point);
