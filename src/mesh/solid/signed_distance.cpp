@@ -115,9 +115,9 @@ bool SignedDistances<T>::is_exposed(const MeshPoint<T>& nearest, const Vec3<T>& 
     const Skin<T>* const skin = mesh_.skin.peek();
     if (skin != nullptr && (skin->is_whole[nearest.index] || skin->pieces.empty())) return true;
     if (skin == nullptr) mesh_.exposure_tests.fetch_add(1, std::memory_order_relaxed);
-    const auto [scale, width] = solid_->hairline;
+    const double scale = solid_->hairline.scale, width = solid_->hairline.width;
     const Vec3d foot = widen(nearest.point) * scale;
-    const auto is_outside = [&, scale = scale](const Vec3d& step) {
+    const auto is_outside = [&](const Vec3d& step) {
         return !test_.surely_contains(narrow<T>((foot + step) / scale), meter);
     };
     const Vec3d way = foot - widen(point) * scale;

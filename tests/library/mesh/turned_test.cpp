@@ -80,7 +80,8 @@ std::vector<MeshHit<T>> hits_by_loop(const Triangles<T>& triangles, const Ray<T>
         if (const auto hit = surface_hit(triangles[i], ray))
             hits.push_back({i, hit->t, hit->u, hit->v, hit->point, hit->normal});
     }
-    std::stable_sort(hits.begin(), hits.end(), [](const auto& a, const auto& b) { return a.t < b.t; });
+    std::sort(hits.begin(), hits.end(),
+              [](const auto& a, const auto& b) { return std::pair(a.t, a.index) < std::pair(b.t, b.index); });
     return hits;
 }
 
