@@ -11,6 +11,7 @@
 
 #include "base/bits.hpp"
 #include "boxen/exact/floats.hpp"
+#include "simd/prefetch.hpp"
 
 #ifndef BOXEN_LANE_LAMBDA
 /// A lambda does not inherit the target of the function around it.
@@ -23,7 +24,15 @@
 /// True on the targets with eight lanes of float or more, a fused multiply-add, and vectors that a struct can hold.
 #define BOXEN_WIDE_TARGET (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && HWY_NATIVE_FMA)
 #endif
-#include "simd/prefetch.hpp"
+
+// Few x86 processors lack SSE4, so in their fallback the compiler chooses what to inline. That spares a tenth of the
+// time to compile. Highway compiles this target last.
+#if HWY_ARCH_X86 && HWY_TARGET > HWY_SSE4 && HWY_TARGET == HWY_STATIC_TARGET && HWY_TARGETS != HWY_STATIC_TARGET
+#undef HWY_INLINE
+#define HWY_INLINE inline
+#undef BOXEN_LANE_LAMBDA
+#define BOXEN_LANE_LAMBDA HWY_ATTR
+#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
