@@ -5,17 +5,19 @@ namespace boxen::detail {
 template <Real T>
 void Candidates<T>::settle() {
     for (; count_ != 0; --count_) {
-        const auto [lower, place] = waiting_[count_ - 1];
-        if (lower > bound_) continue;
-        const Index index = mesh_.own.item_at(place);
-        if (best_.value == 0 && index > best_.index) continue;
-        meter_.add_exact_tests(1);
-        const Approach<T> approach(mesh_.triangle_at(place), point_);
-        const Rank<double> rank{approach.wide_distance(), index};
-        if (!(rank < best_) || narrow<T>(rank.value) > bound_) continue;
-        best_ = rank;
-        bound_ = narrow<T>(rank.value);
-        winner_ = approach;
+        const Waiting& waiting = waiting_[count_ - 1];
+        for (unsigned lanes = waiting.lanes; lanes != 0;) {
+            const unsigned lane = take_lowest(lanes);
+            const Index index = waiting.leaf->item(lane);
+            if (waiting.lower[lane] > bound_ || (best_.value == 0 && index > best_.index)) continue;
+            meter_.add_exact_tests(1);
+            const Approach<T> approach(mesh_.in_world(waiting.leaf->get(lane)), point_);
+            const Rank<double> rank{approach.wide_distance(), index};
+            if (!(rank < best_) || narrow<T>(rank.value) > bound_) continue;
+            best_ = rank;
+            bound_ = narrow<T>(rank.value);
+            winner_ = approach;
+        }
     }
 }
 

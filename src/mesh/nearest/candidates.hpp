@@ -22,15 +22,17 @@ public:
     /// The answer reports no more than this.
     [[nodiscard]] BOXEN_HOT T bound() const noexcept { return bound_; }
 
-    /// Some of a leaf's triangles, with a lower bound for each and an upper bound for the nearest.
-    BOXEN_HOT void add(const TriangleLeaf<T>& leaf, unsigned lanes, const T* lower, T upper) {
+    /// Where to write a lower bound for each triangle of the leaf that is added next.
+    [[nodiscard]] BOXEN_HOT T* next_bounds() noexcept { return waiting_[count_].lower; }
+
+    /// Some of a leaf's triangles, or none, with an upper bound for the nearest.
+    BOXEN_HOT void add(const TriangleLeaf<T>& leaf, unsigned lanes, T upper) {
         bound_ = minimum(upper, bound_);
-        if (count_ + node_width > capacity) [[unlikely]] {
+        waiting_[count_].leaf = &leaf;
+        waiting_[count_].lanes = lanes;
+        count_ += lanes != 0 ? 1 : 0;
+        if (count_ == capacity) [[unlikely]] {
             settle();
-        }
-        while (lanes != 0) {
-            const unsigned lane = take_lowest(lanes);
-            waiting_[count_++] = {lower[lane], mesh_.own.place(leaf, lane)};
         }
     }
 
@@ -42,11 +44,12 @@ public:
     [[nodiscard]] Rank<double> best() const noexcept { return best_; }
 
 private:
-    static constexpr unsigned capacity = 8 * node_width;
+    static constexpr unsigned capacity = 16;
 
     struct Waiting {
-        T lower;
-        Place place;
+        T lower[triangle_width];
+        const TriangleLeaf<T>* leaf;
+        unsigned lanes;
     };
 
     PlacedMesh<T> mesh_;

@@ -27,28 +27,22 @@ namespace boxen::detail::HWY_NAMESPACE {
 template <Real T>
 class PointTriangleFilter {
 public:
-    HWY_INLINE explicit PointTriangleFilter(const Vec3<T>& point) : point_(point) {}
+    /// The weights of E and F.
+    struct Guesses {
+        T s[triangle_width];
+        T t[triangle_width];
+    };
 
-    /// Writes a number for each of the lanes that its reported distance is not below, or NaN. Gives one that the least
-    /// of those distances is not above.
-    HWY_INLINE T bound(const TriangleLanes<T>& triangles, unsigned lanes, T* lower) const {
-        const hn::CappedTag<T, triangle_width> tag;
-        const auto splat = [&](T value) BOXEN_LANE_LAMBDA { return hn::Set(tag, value); };
-        const auto dot = [](auto ax, auto ay, auto az, auto bx, auto by, auto bz)
-                             BOXEN_LANE_LAMBDA { return hn::MulAdd(az, bz, hn::MulAdd(ay, by, hn::Mul(ax, bx))); };
+    HWY_INLINE PointTriangleFilter(const Vec3<T>& point, const TriangleLanes<T>& triangles)
+        : point_(point), triangles_(triangles) {}
+
+    HWY_INLINE void guess(Guesses& guesses) const {
         const auto zero = hn::Zero(tag), one = splat(1);
         const auto within_unit = [&](auto x) BOXEN_LANE_LAMBDA { return minimum(maximum(x, zero), one); };
-        auto upper = splat(inf<T>());
         for (std::size_t lane = 0; lane < triangle_width; lane += hn::Lanes(tag)) {
-            const auto at = [&](unsigned axis, unsigned vertex)
-                                BOXEN_LANE_LAMBDA { return hn::LoadU(tag, triangles.rows[axis][vertex] + lane); };
-            const auto edge = [&](unsigned axis, unsigned vertex)
-                                  BOXEN_LANE_LAMBDA { return hn::Sub(at(axis, vertex), at(axis, 0)); };
-            // P is -A.
-            const auto px = hn::Sub(splat(point_.x), at(0, 0)), py = hn::Sub(splat(point_.y), at(1, 0)),
-                       pz = hn::Sub(splat(point_.z), at(2, 0));
-            const auto ex = edge(0, 1), ey = edge(1, 1), ez = edge(2, 1);
-            const auto fx = edge(0, 2), fy = edge(1, 2), fz = edge(2, 2);
+            const auto px = offset(lane, 0), py = offset(lane, 1), pz = offset(lane, 2);
+            const auto ex = edge(lane, 0, 1), ey = edge(lane, 1, 1), ez = edge(lane, 2, 1);
+            const auto fx = edge(lane, 0, 2), fy = edge(lane, 1, 2), fz = edge(lane, 2, 2);
             const auto ee = dot(ex, ey, ez, ex, ey, ez), ff = dot(fx, fy, fz, fx, fy, fz);
             const auto pe = dot(px, py, pz, ex, ey, ez), pf = dot(px, py, pz, fx, fy, fz);
             const auto per_ee = hn::Div(one, ee);
@@ -79,7 +73,21 @@ public:
                 is_within, foot_s, hn::IfThenElse(takes_h, hn::Sub(one, on_h), hn::IfThenElseZero(takes_e, on_e)));
             const auto t =
                 hn::IfThenElse(is_within, foot_t, hn::IfThenElse(takes_h, on_h, hn::IfThenZeroElse(takes_e, on_f)));
+            hn::StoreU(s, tag, guesses.s + lane);
+            hn::StoreU(t, tag, guesses.t + lane);
+        }
+    }
 
+    /// Writes a number for each of the lanes that its reported distance is not below, or NaN. Gives one that the least
+    /// of those distances is not above.
+    HWY_INLINE T bound(const Guesses& guesses, unsigned lanes, T* lower) const {
+        auto upper = splat(inf<T>());
+        for (std::size_t lane = 0; lane < triangle_width; lane += hn::Lanes(tag)) {
+            const auto px = offset(lane, 0), py = offset(lane, 1), pz = offset(lane, 2);
+            const auto ex = edge(lane, 0, 1), ey = edge(lane, 1, 1), ez = edge(lane, 2, 1);
+            const auto fx = edge(lane, 0, 2), fy = edge(lane, 1, 2), fz = edge(lane, 2, 2);
+            const auto ee = dot(ex, ey, ez, ex, ey, ez), ff = dot(fx, fy, fz, fx, fy, fz);
+            const auto s = hn::LoadU(tag, guesses.s + lane), t = hn::LoadU(tag, guesses.t + lane);
             const auto wx = hn::MulAdd(t, fx, hn::MulSub(s, ex, px)), wy = hn::MulAdd(t, fy, hn::MulSub(s, ey, py)),
                        wz = hn::MulAdd(t, fz, hn::MulSub(s, ez, pz));
             const auto ww = hn::Add(dot(wx, wy, wz, wx, wy, wz), splat(8 * tiny<T>));
@@ -87,7 +95,7 @@ public:
             const auto four_sizes = hn::Sqrt(hn::Mul(hn::Add(hn::Add(ee, ff), ww), splat(16)));
             const auto error = hn::MulAdd(four_sizes, splat(margin / 4), splat(8 * root_of_tiny<T>));
             const auto nearest_corner =
-                hn::Min(hn::Min(dot(ex, ey, ez, wx, wy, wz), dot(fx, fy, fz, wx, wy, wz)), zero);
+                hn::Min(hn::Min(dot(ex, ey, ez, wx, wy, wz), dot(fx, fy, fz, wx, wy, wz)), hn::Zero(tag));
             const auto depth = hn::Sub(nearest_corner, dot(px, py, pz, wx, wy, wz));
             hn::StoreU(hn::Sub(hn::Div(depth, length), error), tag, lower + lane);
             upper = hn::IfThenElse(mask_of(tag, lanes >> lane), minimum(hn::Add(length, error), upper), upper);
@@ -97,8 +105,30 @@ public:
 
 private:
     static constexpr T margin = 20 * roundoff<T> + 2 * distance_tolerance<T>;
+    static constexpr hn::CappedTag<T, triangle_width> tag{};
+    using V = hn::Vec<hn::CappedTag<T, triangle_width>>;
+
+    HWY_INLINE static V splat(T value) { return hn::Set(tag, value); }
+
+    HWY_INLINE static V dot(V ax, V ay, V az, V bx, V by, V bz) {
+        return hn::MulAdd(az, bz, hn::MulAdd(ay, by, hn::Mul(ax, bx)));
+    }
+
+    [[nodiscard]] HWY_INLINE V at(std::size_t lane, unsigned axis, unsigned vertex) const {
+        return hn::LoadU(tag, triangles_.rows[axis][vertex] + lane);
+    }
+
+    /// P, which is -A.
+    [[nodiscard]] HWY_INLINE V offset(std::size_t lane, unsigned axis) const {
+        return hn::Sub(splat(point_[axis]), at(lane, axis, 0));
+    }
+
+    [[nodiscard]] HWY_INLINE V edge(std::size_t lane, unsigned axis, unsigned vertex) const {
+        return hn::Sub(at(lane, axis, vertex), at(lane, axis, 0));
+    }
 
     Vec3<T> point_;
+    const TriangleLanes<T>& triangles_;
 };
 
 }  // namespace boxen::detail::HWY_NAMESPACE

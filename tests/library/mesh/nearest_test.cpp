@@ -35,6 +35,17 @@ void expect_nearest_by_loop(const Mesh<T>& mesh, const Triangles<T>& triangles, 
         << describe(triangle);
 }
 
+template <class T>
+void expect_batch_by_loop(const Mesh<T>& mesh, const Triangles<T>& triangles, const std::vector<Vec3<T>>& points) {
+    std::vector<std::optional<MeshPoint<T>>> found(points.size());
+    mesh.nearest_each(points, found);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const auto neighbor = found[i] ? std::optional(Neighbor<T>{found[i]->index, found[i]->distance}) : std::nullopt;
+        ASSERT_EQ(neighbor, nearest_by_loop<T>(triangles, points[i])) << describe(points[i]);
+        ASSERT_EQ(found[i], mesh.nearest(points[i])) << describe(points[i]);
+    }
+}
+
 /// On the triangle but for rounding.
 template <class T>
 Vec3<T> point_about(Generator<T>& generator, const Triangle<T>& t) {
@@ -57,6 +68,38 @@ TYPED_TEST(NearestTest, HardTrianglesMatchALoopAndTheOracle) {
                 expect_nearest_by_loop(mesh, triangles, point_about(generator, triangles[aim]));
             }
         }
+    });
+}
+
+TYPED_TEST(NearestTest, HardBatchesMatchALoop) {
+    using T = TypeParam;
+    for_every_target_and_family<T>([](Generator<T>& generator) {
+        Triangles<T> triangles;
+        const Boxes<T> boxes = generator.boxes(70);
+        for (const Box<T>& box : boxes) triangles.push_back(generator.triangle(box));
+        std::vector<Vec3<T>> points;
+        for (std::size_t aim = 0; aim < 20; ++aim)
+            points.insert(points.end(), {generator.point(boxes[aim]), point_about(generator, triangles[aim])});
+        expect_batch_by_loop(mesh_of(triangles), triangles, points);
+    });
+}
+
+/// Each triangle is twice as large as the last, which makes the tree deep. From their hub all boxes tie.
+TYPED_TEST(NearestTest, BatchesInADeepTreeMatchALoop) {
+    using T = TypeParam;
+    Triangles<T> triangles;
+    for (int i = -60; i < 36; ++i) {
+        for (int copy = 0; copy < 64; ++copy) {
+            const T size = std::ldexp(1 + static_cast<T>(copy) / 64, i);
+            triangles.push_back({{0, 0, 0}, {size, 0, 0}, {0, size, size}});
+        }
+    }
+    const Mesh<T> mesh = mesh_of(triangles);
+    on_every_target([&] {
+        Generator<T> generator(6, Family::random);
+        std::vector<Vec3<T>> points(20);
+        for (Vec3<T>& point : points) point = random_vector(generator);
+        expect_batch_by_loop(mesh, triangles, points);
     });
 }
 

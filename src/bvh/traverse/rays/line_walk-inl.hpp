@@ -10,7 +10,7 @@
 
 #include "bvh/traverse/coherence.hpp"
 #include "bvh/traverse/rays/fused_slabs-inl.hpp"
-#include "bvh/traverse/rays/stack-inl.hpp"
+#include "bvh/traverse/stack-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {

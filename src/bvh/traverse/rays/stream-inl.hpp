@@ -8,9 +8,10 @@
 #define BOXEN_BVH_TRAVERSE_RAYS_STREAM
 #endif
 
+#include "bvh/traverse/flights.hpp"
 #include "bvh/traverse/rays/chunk-inl.hpp"
-#include "bvh/traverse/rays/stack-inl.hpp"
 #include "bvh/traverse/rays/stream_slabs-inl.hpp"
+#include "bvh/traverse/stack-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
@@ -56,7 +57,6 @@ private:
     static constexpr unsigned most_settled = 6;
     static constexpr int most_unsure = 2;
 
-    static constexpr NodeIntegers integers{};
     using Boxes = Slice<T, node_width>;
     using V = hn::Vec<typename Boxes::Tag>;
     static constexpr typename Boxes::Tag tag{};
@@ -79,29 +79,8 @@ private:
         StackTarget nodes[stack_size + node_width];
     };
 
-    struct FlightList {
-        Flight* flights[width];
-        std::size_t size = 0;
-
-        HWY_INLINE void add(Flight* flight) { flights[size++] = flight; }
-        [[nodiscard]] HWY_INLINE std::span<Flight* const> all() const { return {flights, size}; }
-    };
-
-    /// Fills a list without a branch, and with its end in a register.
-    class Filler {
-    public:
-        HWY_INLINE explicit Filler(FlightList& list) : list_(list), size_(list.size) {}
-        HWY_INLINE ~Filler() { list_.size = size_; }
-
-        HWY_INLINE void add_if(bool condition, Flight* flight) {
-            list_.flights[size_] = flight;
-            size_ += condition ? 1 : 0;
-        }
-
-    private:
-        FlightList& list_;
-        std::size_t size_;
-    };
+    using FlightList = Flights<Flight, width>;
+    using Filler = typename FlightList::Filler;
 
     HWY_INLINE static T horizon_for(T high) {
         return high * static_cast<T>(1 + Chunk<T, Leaves>::reach_margin) + 4 * tiny<T>;
@@ -224,29 +203,11 @@ private:
         }
         if constexpr (What == Wanted::first_hit) {
             flight.horizon = horizon_for(flight.best.high);
-            drop_late_entries(flight);
+            flight.top = drop_beyond(highest_key(flight.horizon), flight.top, flight.keys, flight.nodes);
+            prefetch_entry(chunk_.leaves, flight.nodes[flight.top]);
         } else {
             flight.top = 0;
         }
-    }
-
-    HWY_INLINE void drop_late_entries(Flight& flight) const {
-        const StackKey limit = highest_key(flight.horizon);
-        auto* const targets = reinterpret_cast<std::int32_t*>(flight.nodes);
-        unsigned kept = 1;
-        unsigned first = 1;
-        do {
-            const auto keys = hn::LoadU(integers, flight.keys + first);
-            const auto nodes = hn::LoadU(integers, targets + first);
-            const unsigned stays = bits_of(integers, hn::AndNot(hn::Gt(keys, hn::Set(integers, limit)),
-                                                                hn::FirstN(integers, flight.top + 1 - first)));
-            hn::StoreU(hn::TableLookupLanes(keys, packing_of(stays)), integers, flight.keys + kept);
-            hn::StoreU(hn::TableLookupLanes(nodes, packing_of(stays)), integers, targets + kept);
-            kept += static_cast<unsigned>(std::popcount(stays));
-            first += node_width;
-        } while (first <= flight.top);
-        flight.top = kept - 1;
-        prefetch_entry(chunk_.leaves, flight.nodes[flight.top]);
     }
 
     /// By what each visits next. Gives those that are done.

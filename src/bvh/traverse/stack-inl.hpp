@@ -1,10 +1,10 @@
-// What waits on the stack of a line.
+// What waits on the stack of a line or a point.
 
-#if defined(BOXEN_BVH_TRAVERSE_RAYS_STACK) == defined(HWY_TARGET_TOGGLE)
-#ifdef BOXEN_BVH_TRAVERSE_RAYS_STACK
-#undef BOXEN_BVH_TRAVERSE_RAYS_STACK
+#if defined(BOXEN_BVH_TRAVERSE_STACK) == defined(HWY_TARGET_TOGGLE)
+#ifdef BOXEN_BVH_TRAVERSE_STACK
+#undef BOXEN_BVH_TRAVERSE_STACK
 #else
-#define BOXEN_BVH_TRAVERSE_RAYS_STACK
+#define BOXEN_BVH_TRAVERSE_STACK
 #endif
 
 #include "bvh/traverse/slice-inl.hpp"
@@ -14,8 +14,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 
-/// A lane that waits is a key and a target. A key is a time that is not negative, as the bits of a float, which order
-/// as the times do. Its last three bits are not part of it.
+/// A lane that waits is a key and a target. A key is a time or a squared distance, which is not negative, as the bits
+/// of a float, which order as the numbers do. Its last three bits are not part of it.
 using StackKey = std::int32_t;
 /// A node or, with this flag, an item.
 using StackTarget = std::uint32_t;
@@ -108,6 +108,25 @@ HWY_INLINE void write_sorted(const Node<T>& node, unsigned lanes, const T* times
     hn::StoreU(own, integers, keys);
     hn::StoreU(hn::TableLookupLanes(children, hn::IndicesFromVec(integers, hn::And(own, splat(node_width - 1)))),
                integers, reinterpret_cast<std::int32_t*>(targets));
+}
+
+/// Keeps those of the entries 1 to `top` whose keys are at most the limit, and gives the new top. It may write seven
+/// more.
+HWY_INLINE unsigned drop_beyond(StackKey limit, unsigned top, StackKey* keys, StackTarget* targets) {
+    constexpr NodeIntegers integers{};
+    auto* const numbers = reinterpret_cast<std::int32_t*>(targets);
+    unsigned kept = 1;
+    unsigned first = 1;
+    do {
+        const auto some_keys = hn::LoadU(integers, keys + first), some_targets = hn::LoadU(integers, numbers + first);
+        const unsigned stays = bits_of(
+            integers, hn::AndNot(hn::Gt(some_keys, hn::Set(integers, limit)), hn::FirstN(integers, top + 1 - first)));
+        hn::StoreU(hn::TableLookupLanes(some_keys, packing_of(stays)), integers, keys + kept);
+        hn::StoreU(hn::TableLookupLanes(some_targets, packing_of(stays)), integers, numbers + kept);
+        kept += static_cast<unsigned>(std::popcount(stays));
+        first += node_width;
+    } while (first <= top);
+    return kept - 1;
 }
 
 #endif
