@@ -205,3 +205,5 @@ def test_clashes_take_a_tolerance_and_sets(dtype):
     for options, error in (({"a": [3]}, IndexError), ({"b": [0.5]}, TypeError), ({"tolerance": -1}, ValueError)):
         with pytest.raises(error):
             scene.clashes(**options)
+    with pytest.raises(ValueError, match="clearance"):
+        scene.clashes(-1, a=[])

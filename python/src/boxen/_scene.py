@@ -129,12 +129,12 @@ class Scene(Shared["_Instances"], Surface[SceneHit, SceneHits, ScenePoints, Scen
         sets = [self._set(a, "a"), self._set(b, "b")]
         with np.errstate(over="ignore"):
             tolerances = np.array([] if tolerance is None else [number(tolerance, "tolerance")], self._dtype)
-        rows: Reals = np.empty((0, 12))
-        if all(given is None or len(chosen) for given, chosen in zip((a, b), sets, strict=True)):
-            found = self._snapshot().clashes(
-                number(clearance, "clearance"), tolerances, sets[0], sets[1], thread_count(threads)
-            )
-            rows = found.reshape(-1, 12)
+        scene = self
+        if any(given is not None and not len(chosen) for given, chosen in zip((a, b), sets, strict=True)):
+            # The extension reads an empty set as all. An empty scene has no pairs, and still checks the numbers.
+            scene, sets = Scene(dtype=self._dtype), [sets[0][:0]] * 2
+        found = scene._snapshot().clashes(number(clearance, "clearance"), tolerances, sets[0], sets[1], thread_count(threads))
+        rows: Reals = found.reshape(-1, 12)
         first, second, kind = (rows[:, column].astype(np.int64) for column in range(3))
         distance, depth, *points = (rows[:, c].astype(self._dtype) for c in (3, 4, slice(5, 8), slice(8, 11)))
         kinds = np.array(_native.clash_kinds)[kind]
