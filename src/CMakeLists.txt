@@ -54,6 +54,7 @@ add_library(boxen
     mesh/solid/cuts.cpp
     mesh/solid/edges.cpp
     mesh/solid/far_field.cpp
+    mesh/solid/holes.cpp
     mesh/solid/inside.cpp
     mesh/solid/inside_kernels.cpp
     mesh/solid/junctions.cpp

@@ -163,17 +163,20 @@ template <Real T>
 std::optional<bool> InsideTest<T>::contains_all(const Box<T>& box, Meter& meter) const {
     if (!boxen::intersects(bounds_, box)) return false;
     const Vec3<T> point = box.center();
-    const Share sum = *rough_winding(
+    const Vec3d below = widen(point) - widen(box.min), above = widen(box.max) - widen(point);
+    const double reach = norm(maximum(below.x, above.x), maximum(below.y, above.y), maximum(below.z, above.z));
+    const std::optional<bool> is_inside = contains_within(point, reach, meter);
+    return is_inside == true && !boxen::contains(bounds_, box) ? std::nullopt : is_inside;
+}
+
+template <Real T>
+std::optional<bool> InsideTest<T>::contains_within(const Vec3<T>& point, double reach, Meter& meter) const {
+    const std::optional<Share> sum = rough_winding(
         point, [](Share found) { return found.error < 0.125; }, meter);
-    if (boundary_ != nullptr) {
-        const Vec3d from = Vec3d::from(point);
-        const Vec3d below = from - Vec3d::from(box.min);
-        const Vec3d above = Vec3d::from(box.max) - from;
-        const double reach = norm(maximum(below.x, above.x), maximum(below.y, above.y), maximum(below.z, above.z));
-        if (!boundary_->changes_less(from, reach, margin_of(sum) - 0x1p-10, meter)) return std::nullopt;
-    }
-    if (absolute(sum.value) <= 0.5) return false;
-    return boxen::contains(bounds_, box) ? std::optional(true) : std::nullopt;
+    if (!sum) return std::nullopt;
+    if (boundary_ != nullptr && !boundary_->changes_less(widen(point), reach, margin_of(*sum) - 0x1p-10, meter))
+        return std::nullopt;
+    return absolute(sum->value) > 0.5;
 }
 
 template <Real T>

@@ -20,6 +20,8 @@ public:
 
     [[nodiscard]] bool contains(const Vec3<T>& point, Meter& meter) const;
     [[nodiscard]] const WeightedMesh<T>& mesh() const noexcept { return mesh_; }
+    /// Nothing beyond it is inside.
+    [[nodiscard]] const Box<T>& bounds() const noexcept { return bounds_; }
     /// True if no hole is spanned.
     [[nodiscard]] bool changes_only_at_faces() const noexcept { return is_closed_; }
 
@@ -33,6 +35,8 @@ public:
     [[nodiscard]] bool surely_contains(const Vec3<T>& point, Meter& meter) const;
     /// Whether the points of a box that the mesh does not meet are inside, if it can tell that they all agree.
     [[nodiscard]] std::optional<bool> contains_all(const Box<T>& box, Meter& meter) const;
+    /// The same, by the winding number alone, for all straight ways of that length from a point that do not meet it.
+    [[nodiscard]] std::optional<bool> contains_within(const Vec3<T>& point, double reach, Meter& meter) const;
 
 private:
     void take_costs(const MeshData<T>& mesh, const Box<T>& bounds) noexcept;

@@ -2,7 +2,9 @@
 
 #include "convex/separation.hpp"
 #include "mesh/pairs/mesh_pairs.hpp"
+#include "mesh/solid/holes.hpp"
 #include "mesh/storage/exact_stages.hpp"
+#include "mesh/storage/scale.hpp"
 #include "scene/clashes/pair.hpp"
 
 namespace boxen::detail {
@@ -59,32 +61,24 @@ std::optional<Vec3<T>> BodyPairs<T>::common_point(PosedBody<T>& a, PosedBody<T>&
                      : Vec3<T>{};
 }
 
-// It meets no triangle, so any of its points tells. But it can reach in through a hole. So for an open mesh, each
-// corner is tried, with the point of its ball that is nearest to the middle, and so is the shape's own nearest to that.
+// It meets no triangle, so any of its points tells, unless it reaches in through a hole.
 template <Real T>
 std::optional<Vec3<T>> BodyPairs<T>::convex_within(const ConvexData& convex, PosedBody<T>& mesh) {
     if (const Vec3<T> point = narrow<T>(convex.points[0]); mesh.holds(point, meter_)) return point;
-    const Vec3d middle = mesh.box().box.center;
-    if (!mesh.solid().boundary || !is_valid(middle)) return std::nullopt;
-    std::optional<Vec3<T>> shared;
-    // A little way in, so that rounding does not take it out of the shape.
-    const auto is_shared = [&](const Vec3d& outermost, const Vec3d& within) {
-        const Vec3<T> point = narrow<T>(outermost + (within - outermost) / 1024);
-        if (!is_valid(point) || !mesh.holds(point, meter_)) return false;
-        parts_[0].set<T>({&point, 1}, 0);
-        if (convex_shapes_meet(convex, parts_[0])) shared = point;
-        return shared.has_value();
+    if (!mesh.solid().boundary) return std::nullopt;
+    const auto holds = [&](const Vec3d& point) {
+        parts_[0].set<double>({&point, 1}, 0);
+        return convex_shapes_meet(convex, parts_[0]);
     };
-    for (std::size_t i = 0; i < convex.corner_count; ++i) {
-        const Vec3d corner = convex.corner_in_world(i);
-        if (is_shared(corner, convex.half_axes ? convex.points[0] : corner) ||
-            (convex.radius != 0 && is_shared(corner + normalized(middle - corner) * convex.radius, corner)))
-            return shared;
-    }
-    parts_[0].set<double>({&middle, 1}, 0);
-    const Separationd found = separation_between(convex, parts_[0]);
-    is_shared(found.distance > 0 ? found.point_a : found.point_b, convex.points[0]);
-    return shared;
+    const auto nearest = [&](Index /*shape*/, const Vec3d& to) {
+        return holds(to) ? to : separation_between(convex, parts_[0]).point_a;
+    };
+    const InsideTest<T> test = inside_test_of(mesh.instance(), meter_.nested());
+    const Boxd bounds = convex.bounds();
+    // A separation errs by 2^-40 of the diagonal around both, and the points that matter lie within the mesh's bounds.
+    const double reach = largest_coordinate(test.bounds());
+    const auto error = narrow<T>(4 * widen(roundoff<T>) * reach + 0x1p-38 * maximum(reach, largest_coordinate(bounds)));
+    return point_through_hole<T>(test, {{0, bounds}}, nearest, error, meter_);
 }
 
 template <Real T>

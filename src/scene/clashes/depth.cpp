@@ -10,6 +10,7 @@
 #include <queue>
 
 #include "boxen/core/triangle_distance.hpp"
+#include "mesh/solid/holes.hpp"
 #include "scene/clashes/ascent.hpp"
 #include "scene/clashes/rough_foot.hpp"
 
@@ -48,6 +49,7 @@ private:
     static constexpr std::size_t most_seeds = 64;
     static constexpr std::size_t most_balls = 4;
     static constexpr int most_cells = 512;
+    static constexpr int most_turns_in_holes = 8;
 
     enum class Kind : std::uint8_t { node, leaf, triangle };
 
@@ -88,6 +90,7 @@ private:
         const Part<T>& own = probes_[side_].part;
         surface_ = own.solid.has_sheet ? own.test.mesh() : probes_[side_].boundary;
         deepest_.reset();
+        outer_.clear();
         Cutter<T> cutter(other().part.test.mesh(), meter_);
         std::priority_queue<Lane> lanes;
         const auto is_open = [&] { return maximum(farthest_[side_], thickest_) > limit(); };
@@ -102,7 +105,35 @@ private:
                 lane.kind == Kind::leaf ? add_triangles(lane, lanes) : add_lanes(lane, lanes);
             }
         }
+        if (may_enter_by_a_hole()) search_holes();
         if (deepest_) polish(deepest_->first, deepest_->second);
+    }
+
+    /// That is looked into only while no overlap is known.
+    [[nodiscard]] bool may_enter_by_a_hole() const noexcept {
+        return depth_ <= gauge_.tolerance && !other().part.test.changes_only_at_faces();
+    }
+
+    void search_holes() {
+        std::vector<ShapeCell> cells;
+        for (Index i = 0; i < outer_.size(); ++i) {
+            if (is_valid(outer_[i].second)) cells.push_back({i, Boxd::from(hull(outer_[i].second)), true});
+        }
+        Index latest = 0;
+        const auto nearest = [&](Index piece, const Vec3d& to) {
+            return rough_foot(gauge_.scaled(outer_[latest = piece].second), gauge_.scaled(to)) / gauge_.hairline.scale;
+        };
+        for (int turn = 0; turn < most_turns_in_holes; ++turn) {
+            const auto clearance = narrow<T>(limit() / gauge_.hairline.scale);
+            const auto found = point_through_hole<T>(other().part.test, cells, nearest, clearance, meter_);
+            if (!found) return;
+            const Place place = outer_[latest].first;
+            const Triangled t = gauge_.scaled(surface_.triangle_at(place));
+            const Sounding start = other().sound(rough_foot(t, gauge_.scaled(*found)));
+            note_reach(start, t);
+            polish(start, t);
+            add_seed(place, start.point, thickest_);
+        }
     }
 
     [[nodiscard]] int weight_at(Place place) const noexcept { return surface_.weight_of(surface_.own.item_at(place)); }
@@ -189,7 +220,13 @@ private:
         cutter.cut([&](Polygon piece, std::int64_t crossing_weight) {
             if (crossing_weight != 0) return true;
             const Vec3d middle = inner_point(piece);
-            if (!other().part.test.contains(facet.in_world(middle, 1), meter_)) return false;
+            if (!other().part.test.contains(facet.in_world(middle, 1), meter_)) {
+                for (std::size_t i = 2; i < piece.size() && may_enter_by_a_hole(); ++i)
+                    outer_.push_back(
+                        {place,
+                         {facet.in_world(piece[0], 1), facet.in_world(piece[i - 1], 1), facet.in_world(piece[i], 1)}});
+                return false;
+            }
             add_seed(place, t.a + middle, length(piece[0] - middle));
             corners.assign(piece.begin(), piece.end());
             for (Vec3d& corner : corners) corner += t.a;
@@ -329,6 +366,7 @@ private:
     std::size_t side_ = 0;
     WeightedMesh<T> surface_;
     std::optional<std::pair<Sounding, Triangled>> deepest_;
+    std::vector<std::pair<Place, Triangle<T>>> outer_;  // its pieces that seem to be outside, with their faces
 };
 
 }  // namespace

@@ -9,9 +9,9 @@
 
 #include <tuple>
 
-#include "mesh/nearest/kernels.hpp"
 #include "mesh/pairs/mesh_pairs.hpp"
 #include "mesh/shapes/leaves.hpp"
+#include "mesh/solid/holes.hpp"
 #include "mesh/storage/exact_stages.hpp"
 #include "scene/clashes/beside.hpp"
 #include "scene/clashes/contact.hpp"
@@ -126,23 +126,18 @@ private:
         return meeting_ || other.test.changes_only_at_faces() ? std::nullopt : entering_by_a_hole(solid);
     }
 
-    /// A surface can pass into an open solid and meet none of its triangles. Each triangle is tried where it comes
-    /// nearest to the middle, unless rounding could take that point across the other surface.
     std::optional<Vec3<T>> entering_by_a_hole(int solid) {
         const Part<T>& other = *solids_[1 - solid];
         const auto rounding = narrow<T>(16 * roundoff<T> * (other.reach + solids_[solid]->reach));
-        std::optional<Vec3<T>> found;
-        Index lowest = 0;
+        const auto nearest = [&](Index index, const Vec3d& to) {
+            return widen(closest_point(triangle(solid, index), narrow<T>(to)));
+        };
+        std::vector<ShapeCell> cells;
         for_triangles_near<T>(solids_[solid]->instance.placed(), other.bounds, meter_,
                               [&](const Triangle<T>& t, Index index) {
-                                  if (found && lowest < index) return;
-                                  const Vec3<T> point = closest_point(t, other.bounds.center());
-                                  if (other.test.contains(point, meter_) &&
-                                      !kernels<MeshPointKernels, T>().nearest_placed(other.instance.placed(), point,
-                                                                                     rounding, nullptr, meter_))
-                                      found = point, lowest = index;
+                                  cells.push_back({index, Boxd::from(hull(t))});
                               });
-        return found;
+        return point_through_hole<T>(other.test, std::move(cells), nearest, rounding, meter_);
     }
 
     /// True if two faces that may bound nothing cross, each with corners beyond the tolerance on both sides of the

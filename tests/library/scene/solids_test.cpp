@@ -104,6 +104,41 @@ TYPED_TEST(SceneSolidsTest, CavitiesAreEmptyAndHolesAreSpanned) {
     EXPECT_TRUE(clashes[0].a == 1 && clashes[0].kind == ClashKind::overlap);
 }
 
+/// The rod is long and askew, and its tube is far from the middle of the rack.
+TYPED_TEST(SceneSolidsTest, ARodThroughAnyOpenTubeOfARackCollides) {
+    using T = TypeParam;
+    Generator<double> generator(4, Family::random);
+    Generator<T> poses(5, Family::random);
+    Triangles<double> tubes;
+    for (const Vec3d corner : {Vec3d{0, 0, 0}, Vec3d{20, 0, 14}, Vec3d{0, 20, 28}, Vec3d{20, 20, 42}}) {
+        add_box(tubes, {corner, corner + Vec3d{2, 2, 3}}, generator);
+        tubes.resize(tubes.size() - 4);
+    }
+    const Mesh<T> rack = mesh_of(posed<T>(tubes, {}));
+    for (int round = 0; round < 16; ++round) {
+        const bool is_within = round % 2 == 0;
+        const Vec3d foot{is_within ? 1.0 : 2.5, round % 4 < 2 ? 1.0 : 21.0, -70};
+        const Boxd rod{foot, foot + Vec3d{0.25, 0.25, 200}};
+        const Mat4<T> pose = random_pose<T>(poses, 100);
+        ASSERT_EQ(rack.contains(Vec3<T>::from(Vec3d{foot.x, foot.y, foot.y < 2 ? 1.5 : 29.5})), is_within);
+        Scene<T> scene;
+        scene.insert(rack, pose);
+        scene.insert(spoiled_box<T>(rod, 0), pose);
+        ASSERT_FALSE(scene.intersects(0, 1));
+        EXPECT_EQ(scene.collides(0, 1), is_within);
+        const std::vector<Clash<T>> clashes = scene.clashes();
+        ASSERT_EQ(clashes.size(), std::size_t{is_within});
+        // The rod has a corner on the tube's axis, which is 1 from the walls.
+        for (const Clash<T>& clash : clashes)
+            EXPECT_TRUE(clash.kind == ClashKind::overlap && clash.depth > 0.9) << clash.depth;
+        for (const MeshOrConvex<T>& link : {MeshOrConvex<T>(scene.mesh(1)), MeshOrConvex<T>(Box<T>::from(rod))}) {
+            bool collides[1];
+            Bodies<T>({rack, link}).collides(std::vector{pose, pose}, collides);
+            EXPECT_EQ(collides[0], is_within);
+        }
+    }
+}
+
 TYPED_TEST(SceneSolidsTest, AMirroredInstanceKeepsItsOutside) {
     using T = TypeParam;
     const Mesh<T> cube = spoiled_box<T>({{0, 0, 0}, {1, 1, 1}}, 0);
