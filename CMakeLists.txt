@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(boxen VERSION 1.1.0 DESCRIPTION "Exact and fast 3D queries on boxes, meshes and scenes" LANGUAGES CXX)
+project(boxen VERSION 2.0.0 DESCRIPTION "Exact and fast 3D queries on boxes, meshes and scenes" LANGUAGES CXX)
 
 option(BOXEN_BUILD_LIBRARY "Build boxen::boxen; off gives the header-only boxen::core alone" ON)
 option(BOXEN_ALLOW_DOWNLOADS "Download Highway if the system has none" ON)

@@ -38,6 +38,7 @@ endif()
 
 configure_package_config_file(cmake/boxen-config.cmake.in boxen-config.cmake
     INSTALL_DESTINATION ${package_dir} NO_SET_AND_CHECK_MACRO)
-write_basic_package_version_file(boxen-config-version.cmake COMPATIBILITY SameMajorVersion)
+# A project that asks for an older release keeps building.
+write_basic_package_version_file(boxen-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/boxen-config.cmake ${PROJECT_BINARY_DIR}/boxen-config-version.cmake
     DESTINATION ${package_dir})
