@@ -32,6 +32,9 @@ const char* point_fault(const Mesh<T>& mesh, const Vec3<T>& point) {
     const std::optional<Neighbor<T>> best = nearest_by_loop(triangles, point);
     const auto found = mesh.nearest(point);
     if ((found ? std::optional(Neighbor<T>{found->index, found->distance}) : std::nullopt) != best) return "nearest";
+    std::vector<std::optional<MeshPoint<T>>> batch(8);
+    mesh.nearest_each(std::vector(batch.size(), point), batch);
+    if (batch.back() != found) return "nearest_each";
     if (is_not_a_number(mesh.winding_number(point))) return "winding_number";
     for (const Inside rule : {Inside::even_odd, Inside::winding}) {
         const bool is_inside = mesh.contains(point, rule);

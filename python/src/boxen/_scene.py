@@ -133,7 +133,9 @@ class Scene(Shared["_Instances"], Surface[SceneHit, SceneHits, ScenePoints, Scen
         if any(given is not None and not len(chosen) for given, chosen in zip((a, b), sets, strict=True)):
             # The extension reads an empty set as all. An empty scene has no pairs, and still checks the numbers.
             scene, sets = Scene(dtype=self._dtype), [sets[0][:0]] * 2
-        found = scene._snapshot().clashes(number(clearance, "clearance"), tolerances, sets[0], sets[1], thread_count(threads))
+        found = scene._snapshot().clashes(
+            number(clearance, "clearance"), tolerances, sets[0], sets[1], thread_count(threads)
+        )
         rows: Reals = found.reshape(-1, 12)
         first, second, kind = (rows[:, column].astype(np.int64) for column in range(3))
         distance, depth, *points = (rows[:, c].astype(self._dtype) for c in (3, 4, slice(5, 8), slice(8, 11)))
