@@ -25,8 +25,8 @@
 #define BOXEN_WIDE_TARGET (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && HWY_NATIVE_FMA)
 #endif
 
-// Few x86 processors lack SSE4, so in their fallback the compiler chooses what to inline. That spares a tenth of the
-// time to compile. Highway compiles this target last.
+// Few x86 processors lack SSE4, so in their fallback the compiler chooses what to inline. That compiles sooner.
+// Highway compiles this target last.
 #if HWY_ARCH_X86 && HWY_TARGET > HWY_SSE4 && HWY_TARGET == HWY_STATIC_TARGET && HWY_TARGETS != HWY_STATIC_TARGET
 #undef HWY_INLINE
 #define HWY_INLINE inline

@@ -84,7 +84,7 @@ TYPED_TEST(NearestTest, HardBatchesMatchALoop) {
     });
 }
 
-/// Each triangle is twice as large as the last, which makes the tree deep. From their hub all boxes tie.
+/// The triangles span 96 powers of two in size and share a corner, which makes the tree deep.
 TYPED_TEST(NearestTest, BatchesInADeepTreeMatchALoop) {
     using T = TypeParam;
     Triangles<T> triangles;

@@ -104,7 +104,7 @@ TYPED_TEST(SceneSolidsTest, CavitiesAreEmptyAndHolesAreSpanned) {
     EXPECT_TRUE(clashes[0].a == 1 && clashes[0].kind == ClashKind::overlap);
 }
 
-/// The rod is long and askew, and its tube is far from the middle of the rack.
+/// The rod is long, and its tube is far from the middle of the rack.
 TYPED_TEST(SceneSolidsTest, ARodThroughAnyOpenTubeOfARackCollides) {
     using T = TypeParam;
     Generator<double> generator(4, Family::random);
