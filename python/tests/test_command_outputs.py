@@ -97,15 +97,14 @@ def test_the_normals_of_an_stl_point_outward(command, wedge_cells, cells, start)
     assert np.allclose(stored["face_normals"], trimesh.triangles.normals(triangles_in("v.stl"))[0])
 
 
-@pytest.mark.parametrize(("failure", "status"), [(OSError(28, "No space left on device"), 1), (KeyboardInterrupt, 130)])
-def test_an_output_is_written_whole_or_not_at_all(command, wedge_cells, monkeypatch, failure, status):
+def test_an_output_is_written_whole_or_not_at_all(command, wedge_cells, monkeypatch):
     def fail_halfway(voxels, frame, suffix, stream):
         stream.write(b"half")
-        raise failure
+        raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(voxelize, "write_voxels", fail_halfway)
     Path("old.npz").write_bytes(b"old")
-    assert [command.run(VOXELIZE, name)[:2] for name in ("old.npz", "new.npz")] == [(status, "")] * 2
+    assert [command.run(VOXELIZE, name)[:2] for name in ("old.npz", "new.npz")] == [(1, "")] * 2
     assert sorted(path.name for path in Path().iterdir()) == ["old.npz", "wedge.stl"]
     assert Path("old.npz").read_bytes() == b"old"
 

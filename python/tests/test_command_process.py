@@ -88,6 +88,70 @@ def test_a_signal_leaves_no_file(octahedron_file, name):
     assert list(Path().iterdir()) == [octahedron_file]
 
 
+def run_changed(change, arguments, number, handler=signal.SIG_DFL):
+    script = f"import signal, sys\n{change}\nfrom boxen._cli.main import main\nsys.exit(main())"
+    done = subprocess.run(
+        [sys.executable, "-c", script, *arguments.split()],
+        capture_output=True,
+        preexec_fn=lambda: signal.signal(number, handler),
+        env={**os.environ, "TMPDIR": str(Path.cwd())},
+    )
+    return done.returncode, done.stderr
+
+
+SWALLOW_HALFWAY = """
+from boxen._cli.commands import voxelize
+def write_voxels(voxels, frame, suffix, stream):
+    stream.write(b"new")
+    try:
+        signal.raise_signal({})
+    except BaseException:
+        pass
+voxelize.write_voxels = write_voxels
+"""
+ENDINGS = [("SIGINT", (130, b"boxen: interrupted\n")), ("SIGTERM", (-15, b"")), ("SIGHUP", (-1, b""))]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize(("name", "ending"), ENDINGS)
+def test_no_library_can_swallow_a_signal(octahedron_file, name, ending):
+    number, old = int(getattr(signal, name)), Path("old.npz")
+    change, arguments = SWALLOW_HALFWAY.format(number), f"voxelize {octahedron_file} --resolution 4 -o "
+    old.write_bytes(b"old")
+    assert [run_changed(change, arguments + output, number) for output in ("old.npz", "new.npz")] == [ending] * 2
+    assert sorted(Path().iterdir()) == [octahedron_file, old]
+    assert old.read_bytes() == b"old"
+    assert run_changed(change, arguments + "old.npz", number, signal.SIG_IGN) == (0, b"")
+    assert old.read_bytes() == b"new"
+
+
+SLOW_MESHER = """
+from boxen._cli.formats import step
+step._CONVERT = '''
+import fcntl, os, time
+with open("../alive", "w") as alive:
+    fcntl.flock(alive, fcntl.LOCK_EX)
+    os.kill(os.getppid(), {})
+    time.sleep(30)
+    alive.write("left running")
+'''
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize(("name", "ending"), ENDINGS)
+def test_a_signal_leaves_no_child_process_or_temporary_folder(command, name, ending):
+    import fcntl
+
+    number = int(getattr(signal, name))
+    Path("m.step").write_text("ISO-10303-21;\nEND-ISO-10303-21;\n")
+    assert run_changed(SLOW_MESHER.format(number), "bounds m.step", number) == ending
+    with Path("alive").open() as alive:
+        fcntl.flock(alive, fcntl.LOCK_EX)
+        assert alive.read() == ""
+    assert sorted(path.name for path in Path().iterdir()) == ["alive", "m.step"]
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs preexec_fn")
 def test_closed_streams(octahedron_file):
     def run(name, closed):

@@ -2,37 +2,28 @@
 
 import io
 import os
-import signal
 import sys
-import threading
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr
+from collections.abc import Sequence
+from contextlib import redirect_stderr
 from importlib import import_module
 
 from .errors import CheckFailed, CommandError, UsageError, tell
 from .options import parse_options
+from .signals import ended_by_signals
 
 _EXTRAS = dict.fromkeys(("PIL", "tqdm", "mapbox_earcut", "laszip", "DracoPy", "meshopt"), "cli") | {
     "ifcopenshell": "ifc",
     "cascadio": "step",
 }
-_ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
 _WRONG_USAGE = 2
 _CHECK_FAILED = 3
-_INTERRUPTED = 130
 _BROKEN_PIPE = 141
 
 
-class _Signalled(BaseException):
-    """Its argument is the signal."""
-
-
 def main(arguments: Sequence[str] | None = None) -> int:
-    with redirect_stderr(sys.stderr or io.StringIO()):  # a stream that was closed at the start is None
-        options = parse_options(sys.argv[1:] if arguments is None else arguments)
-        with _unwound_by_signals():
-            return _status_of(options)
+    with redirect_stderr(sys.stderr or io.StringIO()), ended_by_signals():  # a stream closed at the start is None
+        return _status_of(parse_options(sys.argv[1:] if arguments is None else arguments))
 
 
 def _status_of(options: Namespace) -> int:
@@ -53,9 +44,6 @@ def _status_of(options: Namespace) -> int:
         tell(f"the command needs {error.name}; install it{python} with: pip install 'boxen[{_EXTRAS[error.name]}]'")
     except MemoryError:
         tell("not enough memory")
-    except KeyboardInterrupt:
-        tell("interrupted")
-        return _INTERRUPTED
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # else Python fails to flush it again at exit
         if isinstance(error, BrokenPipeError):
@@ -74,26 +62,3 @@ def _run(options: Namespace) -> None:
         sys.stdout.reconfigure(encoding="utf-8" if options.style == "csv" else None, errors="backslashreplace")
     command.run(options).write(options.style, sys.stdout)
     sys.stdout.flush()
-
-
-@contextmanager
-def _unwound_by_signals() -> Iterator[None]:
-    """A signal that would end the process at once ends it after the block has removed its unfinished files."""
-
-    def unwind(number: int, frame: object) -> None:
-        for other in caught:
-            signal.signal(other, signal.SIG_IGN)
-        raise _Signalled(number)
-
-    may_catch = threading.current_thread() is threading.main_thread()
-    caught = [number for number in _ENDING_SIGNALS if may_catch and signal.getsignal(number) == signal.SIG_DFL]
-    try:
-        for number in caught:
-            signal.signal(number, unwind)
-        yield
-    except _Signalled as signalled:
-        signal.signal(signalled.args[0], signal.SIG_DFL)
-        signal.raise_signal(signalled.args[0])
-    finally:
-        for number in caught:
-            signal.signal(number, signal.SIG_DFL)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from .errors import CommandError
+from .signals import cleaned_up_by
 
 
 class _Draft(io.FileIO):
@@ -82,8 +83,9 @@ def _new_draft(target: Path, cleanup: ExitStack) -> _Draft:
     if not (is_new or target.is_file()):
         raise OSError("it is no ordinary file")
     path = target.with_name(f".boxen-{secrets.token_hex(8)}.part")
-    cleanup.callback(_remove, path)
-    draft = cleanup.enter_context(_Draft(path, "x", opener=partial(os.open, mode=0o666 if is_new else 0o600)))
+    cleanup.enter_context(cleaned_up_by(partial(_remove, path)))
+    draft = _Draft(path, "x", opener=partial(os.open, mode=0o666 if is_new else 0o600))
+    cleanup.enter_context(cleaned_up_by(draft.close))  # Windows removes no open file
     if not is_new:
         _copy_access(target, path)
     return draft

@@ -3,12 +3,17 @@
 import shutil
 import threading
 from collections.abc import Iterator
+from contextlib import ExitStack
 from types import TracebackType
 
 from tqdm import tqdm
 
+from .signals import cleaned_up_by
+
 _QUIET_SECONDS = 0.5
 _TICK_SECONDS = 0.1
+
+tqdm.set_lock(threading.RLock())  # its own is a named semaphore, which a signal would leave behind
 
 
 class Progress:
@@ -29,8 +34,10 @@ class Progress:
         self._steps_begun = 0
         self._ended = threading.Event()
         self._clock = threading.Thread(target=self._tick)
+        self._cleanup = ExitStack()
 
     def __enter__(self) -> "Progress":
+        self._cleanup.enter_context(cleaned_up_by(self._bar.close))
         self._clock.start()
         return self
 
@@ -39,7 +46,7 @@ class Progress:
     ) -> None:
         self._ended.set()
         self._clock.join()
-        self._bar.close()
+        self._cleanup.close()
 
     def step(self, label: str) -> None:
         """Begins the next step."""

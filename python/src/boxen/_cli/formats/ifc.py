@@ -5,8 +5,6 @@ import shutil
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 import ifcopenshell
@@ -17,6 +15,7 @@ from ifcopenshell.util import geolocation, unit
 from ..errors import FormatError, counted, quoted
 from ..files import Source
 from ..frames import Frame
+from ..signals import cleaned_up_by, temporary_folder
 from ..workers import worker_count
 from .assembly import Assembly, Geometry, Part, SharedGeometries
 from .exchange import whole_tail
@@ -38,8 +37,9 @@ def read(stream: BinaryIO, source: Source) -> Assembly:
 def _parsed(stream: BinaryIO) -> tuple[Any, list[str]]:
     last_entries = re.findall(rb"(?m)^\s*#(\d+)\s*=", whole_tail(stream, "IFC"))[-1:]
     ifcopenshell.get_log()
-    with TemporaryDirectory() as folder:  # it takes neither a stream nor a byte order mark
-        with (path := Path(folder, "model.ifc")).open("wb") as copy:
+    with temporary_folder() as folder:  # it takes neither a stream nor a byte order mark
+        copy = (path := folder / "model.ifc").open("wb")
+        with cleaned_up_by(copy.close):
             shutil.copyfileobj(stream, copy)
         model: Any = ifcopenshell.open(path)
     errors = re.findall(r"(?m)^\[error\](?: \[[^]]*\])* (.*)", ifcopenshell.get_log())

@@ -1,12 +1,10 @@
 """STEP, meshed by OpenCASCADE through cascadio. A part is each use of a product that has a shape."""
 
 import re
-import subprocess
 import sys
 from dataclasses import replace
 from fractions import Fraction
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from subprocess import DEVNULL, PIPE, Popen
 from typing import BinaryIO
 
 import cascadio  # noqa: F401 (so that a missing extra is named)
@@ -14,6 +12,7 @@ import cascadio  # noqa: F401 (so that a missing extra is named)
 from ..errors import FormatError, quoted
 from ..files import Source
 from ..frames import Frame
+from ..signals import cleaned_up_by, temporary_folder
 from .assembly import Assembly, SharedGeometries
 from .exchange import whole_tail
 from .gltf.document import Document
@@ -31,14 +30,15 @@ pathlib.Path(sys.argv[1]).write_bytes(glb)
 
 def read(stream: BinaryIO, source: Source) -> Assembly:
     whole_tail(stream, "STEP")
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "meshed.glb")
+    with temporary_folder() as folder:
+        path = folder / "meshed.glb"
         command = [sys.executable, "-c", _CONVERT, str(path), str(source.threads)]
-        done = subprocess.run(command, input=stream.read(), capture_output=True, cwd=folder, check=False)
-        if done.returncode:
-            raise FormatError(f"OpenCASCADE failed on it, with status {done.returncode}")
+        with Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, cwd=folder) as mesher, cleaned_up_by(mesher.kill):
+            printed, _ = mesher.communicate(stream.read())
+        if mesher.returncode:
+            raise FormatError(f"OpenCASCADE failed on it, with status {mesher.returncode}")
         glb = path.read_bytes()
-    log = re.sub(r"\x1b\[[0-9;]*m", "", done.stdout.decode(errors="replace"))
+    log = re.sub(r"\x1b\[[0-9;]*m", "", printed.decode(errors="replace"))
     errors = re.findall(r"\*\*\*\* ERR StepFile : (.*?)\s*\*\*\*\*", log)
     if not glb:
         raise FormatError(f"it is damaged: {errors[0]}" if errors else "OpenCASCADE finds no shape in it to mesh")

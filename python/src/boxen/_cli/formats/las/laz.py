@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ...errors import FormatError
 from ...files import Source
+from ...signals import cleaned_up_by
 from ...workers import worker_count
 from . import laz_worker
 from .header import Block, Header
@@ -46,7 +47,7 @@ def unpacked(header: Header, source: Source, *, whole: bool) -> Iterator[NDArray
             arguments = source.path, layers, header.point_size, header.count, first, length, count * length
             line = [sys.executable, laz_worker.__file__, *map(str, arguments)]
             worker = cleanup.enter_context(Popen(line, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL))
-            cleanup.callback(worker.kill)
+            cleanup.enter_context(cleaned_up_by(worker.kill))
             pipes.append(worker.stdout)
         for start, pipe in zip(starts, cycle(pipes)):
             size = min(length, header.count - start) * header.point_size
