@@ -20,6 +20,9 @@ if(TARGET boxen::boxen)
     boxen_add_release_test(1.1 manual_glm boxen::boxen glm::glm)
     boxen_add_release_test(1.1 meshes boxen::boxen)
     boxen_add_release_test(1.1 scenes boxen::boxen)
+
+    boxen_add_release_test(2.0 contacts boxen::boxen)
+    boxen_add_release_test(2.0 solids boxen::boxen)
 endif()
 
 add_test(NAME release.unchanged COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/unchanged.cmake)
