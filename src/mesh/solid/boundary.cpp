@@ -25,7 +25,8 @@ double change_by_edge(const Vec3d& p, const Vec3d& q, double reach) noexcept {
     const double size = length(edge);
     const double share = minimum(maximum(-dot(p, edge) / dot(edge, edge), 0.0), 1.0);
     const double gap = length(p + edge * share) * (1 - 0x1p-20) - size * 0x1p-20 - reach;
-    return is_clear(gap, reach) && is_clear(size, 0) ? size * reach / (gap * (gap + reach)) : inf<double>();
+    if (!is_clear(gap, reach) || !is_clear(size, 0)) return inf<double>();
+    return minimum(size / (gap + reach), std::numbers::pi) * reach / gap;
 }
 
 }  // namespace
@@ -139,6 +140,27 @@ std::size_t Boundary<T>::memory_bytes() const noexcept {
 }
 
 template <Real T>
+void Boundary<T>::visit_loops(FunctionRef<bool(const Boxd&)> passes, FunctionRef<void(Index, const Boxd&)> take,
+                              Meter& meter, Index node) const {
+    meter.add_nodes(1);
+    for (unsigned lanes = nodes[node].used(); lanes != 0;) {
+        const unsigned lane = take_lowest(lanes);
+        const Index child = nodes[node].child[lane];
+        if (const Boxd box = Boxd::from(nodes[node].boxes.get(lane)); passes(box))
+            nodes[node].is_branch(lane) ? visit_loops(passes, take, meter, child) : take(child, box);
+    }
+}
+
+template <Real T>
+bool Boundary<T>::any_of_cap(Index loop, FunctionRef<bool(const Triangle<T>&)> passes) const {
+    const auto corner = [&](std::size_t place) { return Vec3<T>::from(loops.corner(place)); };
+    for (std::size_t first = loops.starts[loop], i = first + 2; i + 1 < loops.starts[loop + 1]; ++i) {
+        if (passes({corner(first), corner(i - 1), corner(i)})) return true;
+    }
+    return false;
+}
+
+template <Real T>
 bool Boundary<T>::changes_less(const Vec3d& point, double reach, double allowed, Meter& meter) const {
     double budget = allowed * 4 * std::numbers::pi * 0.99;  // What is held back covers all rounding.
     if (!empty()) spend_change(0, point, reach, budget, meter);
@@ -147,7 +169,8 @@ bool Boundary<T>::changes_less(const Vec3d& point, double reach, double allowed,
 
 // Off the mesh, the gradient of its solid angle is the sum of the Biot-Savart fields of the loops. At a gap g, that of
 // an edge is at most its length / g^2, and that of a loop, as a layer of dipoles, at most 2 area / g^3. Each is
-// integrated over a way straight towards it.
+// integrated over a way straight towards it. An edge's is also at most pi / g, the integral of 1 / (g^2 + s^2) over all
+// distances s from its nearest point.
 template <Real T>
 void Boundary<T>::spend_change(Index node, const Vec3d& point, double reach, double& budget, Meter& meter) const {
     const FarFields& field = far_fields(meter)[node];

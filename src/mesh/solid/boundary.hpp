@@ -55,6 +55,12 @@ struct Boundary {
     /// longer than `reach` and does not meet the mesh.
     [[nodiscard]] bool changes_less(const Vec3d& point, double reach, double allowed, Meter& meter) const;
 
+    /// Calls take(loop, box) for each loop whose box passes the test, as do those of its nodes. It must not be empty.
+    void visit_loops(FunctionRef<bool(const Boxd&)> passes, FunctionRef<void(Index, const Boxd&)> take, Meter& meter,
+                     Index node = 0) const;
+    /// True if a triangle of the loop's cap passes the test.
+    [[nodiscard]] bool any_of_cap(Index loop, FunctionRef<bool(const Triangle<T>&)> passes) const;
+
 private:
     void find_plane() noexcept;
     Moments add_rough_fields(Index node, Meter& meter);

@@ -13,11 +13,33 @@ struct ShapeCell {
     bool is_tried = false;  // at some point. Else it gets a sample, however many cells there are.
 };
 
-/// Searches convex shapes that meet no triangle for a point that is inside. nearest(shape, point) gives the shape's
-/// point that is nearest to another. What is found is the last of those, and is more than `clearance` from every
-/// triangle, which must cover its error.
+/// nearest(shape, point) gives the shape's point that is nearest to another.
+using NearestOnShape = FunctionRef<Vec3d(Index, const Vec3d&)>;
+
+/// Convex shapes that meet no triangle of the mesh.
 template <Real T>
-std::optional<Vec3<T>> point_through_hole(const InsideTest<T>& test, std::vector<ShapeCell> cells,
-                                          FunctionRef<Vec3d(Index, const Vec3d&)> nearest, T clearance, Meter& meter);
+struct ClearShapes {
+    NearestOnShape nearest;
+    FunctionRef<bool(Index, const Triangle<T>&)> meets;
+    /// Adds a cell around each corner of a shape.
+    FunctionRef<void(Index, std::vector<ShapeCell>&)> add_corners;
+};
+
+template <Real T>
+struct ShapePoint {
+    Index shape;
+    Vec3<T> point;
+};
+
+template <Real T>
+struct HoleSearches {
+    /// Searches the cells for a point that is inside, and more than `clearance` from every triangle. That must cover
+    /// the error of `nearest`.
+    static std::optional<ShapePoint<T>> of_shapes(const InsideTest<T>& test, const ClearShapes<T>& shapes,
+                                                  std::vector<ShapeCell> cells, T clearance, Meter& meter);
+    static std::optional<ShapePoint<T>> of_triangles(const InsideTest<T>& test,
+                                                     FunctionRef<Triangle<T>(Index)> triangle, NearestOnShape nearest,
+                                                     std::vector<ShapeCell> cells, T clearance, Meter& meter);
+};
 
 }  // namespace boxen::detail

@@ -165,18 +165,21 @@ std::optional<bool> InsideTest<T>::contains_all(const Box<T>& box, Meter& meter)
     const Vec3<T> point = box.center();
     const Vec3d below = widen(point) - widen(box.min), above = widen(box.max) - widen(point);
     const double reach = norm(maximum(below.x, above.x), maximum(below.y, above.y), maximum(below.z, above.z));
-    const std::optional<bool> is_inside = contains_within(point, reach, meter);
-    return is_inside == true && !boxen::contains(bounds_, box) ? std::nullopt : is_inside;
+    const std::optional<Share> winding = coarse_winding(point, meter);
+    if (!winding || !keeps_side(point, *winding, reach, meter)) return std::nullopt;
+    const bool is_inside = absolute(winding->value) > 0.5;
+    return is_inside && !boxen::contains(bounds_, box) ? std::nullopt : std::optional(is_inside);
 }
 
 template <Real T>
-std::optional<bool> InsideTest<T>::contains_within(const Vec3<T>& point, double reach, Meter& meter) const {
-    const std::optional<Share> sum = rough_winding(
+std::optional<Share> InsideTest<T>::coarse_winding(const Vec3<T>& point, Meter& meter) const {
+    return rough_winding(
         point, [](Share found) { return found.error < 0.125; }, meter);
-    if (!sum) return std::nullopt;
-    if (boundary_ != nullptr && !boundary_->changes_less(widen(point), reach, margin_of(*sum) - 0x1p-10, meter))
-        return std::nullopt;
-    return absolute(sum->value) > 0.5;
+}
+
+template <Real T>
+bool InsideTest<T>::keeps_side(const Vec3<T>& point, Share winding, double reach, Meter& meter) const {
+    return boundary_ == nullptr || boundary_->changes_less(widen(point), reach, margin_of(winding) - 0x1p-10, meter);
 }
 
 template <Real T>

@@ -20,6 +20,8 @@ public:
 
     [[nodiscard]] bool contains(const Vec3<T>& point, Meter& meter) const;
     [[nodiscard]] const WeightedMesh<T>& mesh() const noexcept { return mesh_; }
+    /// Null if no hole is spanned.
+    [[nodiscard]] const Boundary<T>* boundary() const noexcept { return boundary_; }
     /// Nothing beyond it is inside.
     [[nodiscard]] const Box<T>& bounds() const noexcept { return bounds_; }
     /// True if no hole is spanned.
@@ -35,8 +37,11 @@ public:
     [[nodiscard]] bool surely_contains(const Vec3<T>& point, Meter& meter) const;
     /// Whether the points of a box that the mesh does not meet are inside, if it can tell that they all agree.
     [[nodiscard]] std::optional<bool> contains_all(const Box<T>& box, Meter& meter) const;
-    /// The same, by the winding number alone, for all straight ways of that length from a point that do not meet it.
-    [[nodiscard]] std::optional<bool> contains_within(const Vec3<T>& point, double reach, Meter& meter) const;
+    /// The rough number, to 1/8.
+    [[nodiscard]] std::optional<Share> coarse_winding(const Vec3<T>& point, Meter& meter) const;
+    /// True if the point's winding number surely stays on its side of 1/2 on all straight ways of that length that do
+    /// not meet the mesh.
+    [[nodiscard]] bool keeps_side(const Vec3<T>& point, Share winding, double reach, Meter& meter) const;
 
 private:
     void take_costs(const MeshData<T>& mesh, const Box<T>& bounds) noexcept;

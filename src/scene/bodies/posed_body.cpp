@@ -66,19 +66,27 @@ template <Real T>
 std::optional<Vec3<T>> BodyPairs<T>::convex_within(const ConvexData& convex, PosedBody<T>& mesh) {
     if (const Vec3<T> point = narrow<T>(convex.points[0]); mesh.holds(point, meter_)) return point;
     if (!mesh.solid().boundary) return std::nullopt;
-    const auto holds = [&](const Vec3d& point) {
-        parts_[0].set<double>({&point, 1}, 0);
+    const auto nearest = [&](Index /*shape*/, const Vec3d& to) {
+        parts_[0].set<double>({&to, 1}, 0);
+        return convex_shapes_meet(convex, parts_[0]) ? to : separation_between(convex, parts_[0]).point_a;
+    };
+    const auto meets = [&](Index /*shape*/, const Triangle<T>& cap) {
+        parts_[0].set(cap);
         return convex_shapes_meet(convex, parts_[0]);
     };
-    const auto nearest = [&](Index /*shape*/, const Vec3d& to) {
-        return holds(to) ? to : separation_between(convex, parts_[0]).point_a;
+    const auto add_corners = [&](Index shape, std::vector<ShapeCell>& cells) {
+        for (std::size_t i = 0; i < convex.corner_count; ++i) {
+            const Vec3d corner = convex.corner_in_world(i);
+            cells.push_back({shape, Boxd{corner, corner}.expanded(convex.radius)});
+        }
     };
     const InsideTest<T> test = inside_test_of(mesh.instance(), meter_.nested());
     const Boxd bounds = convex.bounds();
     // A separation errs by 2^-40 of the diagonal around both, and the points that matter lie within the mesh's bounds.
     const double reach = largest_coordinate(test.bounds());
     const auto error = narrow<T>(4 * widen(roundoff<T>) * reach + 0x1p-38 * maximum(reach, largest_coordinate(bounds)));
-    return point_through_hole<T>(test, {{0, bounds}}, nearest, error, meter_);
+    const auto found = HoleSearches<T>::of_shapes(test, {nearest, meets, add_corners}, {{0, bounds}}, error, meter_);
+    return found ? std::optional(found->point) : std::nullopt;
 }
 
 template <Real T>

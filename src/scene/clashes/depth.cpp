@@ -119,17 +119,18 @@ private:
         for (Index i = 0; i < outer_.size(); ++i) {
             if (is_valid(outer_[i].second)) cells.push_back({i, Boxd::from(hull(outer_[i].second)), true});
         }
-        Index latest = 0;
         const auto nearest = [&](Index piece, const Vec3d& to) {
-            return rough_foot(gauge_.scaled(outer_[latest = piece].second), gauge_.scaled(to)) / gauge_.hairline.scale;
+            return rough_foot(gauge_.scaled(outer_[piece].second), gauge_.scaled(to)) / gauge_.hairline.scale;
         };
+        const auto triangle = [&](Index piece) { return outer_[piece].second; };
         for (int turn = 0; turn < most_turns_in_holes; ++turn) {
             const auto clearance = narrow<T>(limit() / gauge_.hairline.scale);
-            const auto found = point_through_hole<T>(other().part.test, cells, nearest, clearance, meter_);
+            const auto found =
+                HoleSearches<T>::of_triangles(other().part.test, triangle, nearest, cells, clearance, meter_);
             if (!found) return;
-            const Place place = outer_[latest].first;
+            const Place place = outer_[found->shape].first;
             const Triangled t = gauge_.scaled(surface_.triangle_at(place));
-            const Sounding start = other().sound(rough_foot(t, gauge_.scaled(*found)));
+            const Sounding start = other().sound(rough_foot(t, gauge_.scaled(found->point)));
             note_reach(start, t);
             polish(start, t);
             add_seed(place, start.point, thickest_);

@@ -129,15 +129,17 @@ private:
     std::optional<Vec3<T>> entering_by_a_hole(int solid) {
         const Part<T>& other = *solids_[1 - solid];
         const auto rounding = narrow<T>(16 * roundoff<T> * (other.reach + solids_[solid]->reach));
+        const auto own = [&](Index index) { return triangle(solid, index); };
         const auto nearest = [&](Index index, const Vec3d& to) {
-            return widen(closest_point(triangle(solid, index), narrow<T>(to)));
+            return widen(closest_point(own(index), narrow<T>(to)));
         };
         std::vector<ShapeCell> cells;
         for_triangles_near<T>(solids_[solid]->instance.placed(), other.bounds, meter_,
                               [&](const Triangle<T>& t, Index index) {
                                   cells.push_back({index, Boxd::from(hull(t))});
                               });
-        return point_through_hole<T>(other.test, std::move(cells), nearest, rounding, meter_);
+        const auto found = HoleSearches<T>::of_triangles(other.test, own, nearest, std::move(cells), rounding, meter_);
+        return found ? std::optional(found->point) : std::nullopt;
     }
 
     /// True if two faces that may bound nothing cross, each with corners beyond the tolerance on both sides of the

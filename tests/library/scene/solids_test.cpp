@@ -104,6 +104,80 @@ TYPED_TEST(SceneSolidsTest, CavitiesAreEmptyAndHolesAreSpanned) {
     EXPECT_TRUE(clashes[0].a == 1 && clashes[0].kind == ClashKind::overlap);
 }
 
+/// The box without its top, or without its top and bottom.
+void add_open_box(Triangles<double>& faces, const Boxd& box, bool has_bottom) {
+    Generator<double> generator(4, Family::random);
+    add_box(faces, box, generator);
+    const auto is_left_out = [&](const Triangled& t) {
+        return t.a.z == t.b.z && t.a.z == t.c.z && (t.a.z == box.max.z || !has_bottom);
+    };
+    faces.erase(std::remove_if(faces.end() - 12, faces.end(), is_left_out), faces.end());
+}
+
+template <class T>
+bool do_bodies_collide(const Mesh<T>& mesh, const MeshOrConvex<T>& link, const Mat4<T>& pose) {
+    bool collides[1];
+    Bodies<T>({mesh, link}).collides(std::vector{pose, pose}, collides);
+    return collides[0];
+}
+
+/// For a convex part that meets no triangle of the open mesh.
+template <class T>
+void expect_to_reach_in(const Mesh<T>& open, const Mesh<T>& part, const Mat4<T>& pose, bool does_reach) {
+    Scene<T> scene;
+    scene.insert(open, pose);
+    scene.insert(part, pose);
+    ASSERT_FALSE(scene.intersects(0, 1));
+    EXPECT_EQ(scene.collides(0, 1), does_reach);
+    const std::vector<Clash<T>> clashes = scene.clashes();
+    ASSERT_EQ(clashes.size(), std::size_t{does_reach});
+    for (const Clash<T>& clash : clashes) EXPECT_EQ(clash.kind, ClashKind::overlap);
+    EXPECT_EQ(do_bodies_collide<T>(open, part, pose), does_reach);
+    EXPECT_EQ(do_bodies_collide<T>(open, Convex<T>(part.vertices()), pose), does_reach);
+}
+
+/// The part is wide and flat, so it stays near the rims for a long way.
+TYPED_TEST(SceneSolidsTest, ACornerThatDipsIntoALongTroughOrOneOfManyCupsCollides) {
+    using T = TypeParam;
+    Generator<T> poses(6, Family::random);
+    Triangles<double> trough, tray;
+    add_open_box(trough, {{0, 0, -1}, {400, 1, 0}}, true);
+    for (double x = 0; x < 40; x += 2) {
+        for (double y = 0; y < 40; y += 2) add_open_box(tray, {{x, y, -1}, {x + 1, y + 1, 0}}, true);
+    }
+    for (const Triangles<double>* faces : {&trough, &tray}) {
+        const Mesh<T> open = mesh_of(posed<T>(*faces, {}));
+        for (int round = 0; round < 8; ++round) {
+            const bool is_within = round != 0;
+            const Vec3<T> tip = Vec3<T>::from(Vec3d{4.5 + 4 * round, 0.5, is_within ? -0.125 : 0.125});
+            ASSERT_EQ(open.contains(tip), is_within);
+            std::vector<Vec3<T>> corners{{400, 400, 200}, {-400, 400, 200}, {0, -400, 200}, {0, 0, 0}};
+            for (Vec3<T>& corner : corners) corner += tip;
+            const Mat4<T> pose = random_pose<T>(poses, 100);
+            const std::vector<Index> indices{0, 1, 2, 1, 0, 3, 2, 1, 3, 0, 2, 3};
+            expect_to_reach_in(open, Mesh<T>(corners, indices), pose, is_within);
+            for (Vec3<T>& corner : corners) corner.z += T{0.25};
+            EXPECT_EQ(do_bodies_collide<T>(open, Convex<T>(corners, T{0.25}), pose), is_within);
+        }
+    }
+}
+
+TYPED_TEST(SceneSolidsTest, ARodThatPassesHundredsOfTubesAndGoesThroughOneCollides) {
+    using T = TypeParam;
+    Generator<T> poses(7, Family::random);
+    const Mesh<T> rod = spoiled_box<T>({{0, 0, -5}, {0.25, 0.25, 605}}, 0);
+    for (const int threaded : {-1, 17, 101, 222, 299}) {
+        Triangles<double> tubes;
+        for (int i = 0; i < 300; ++i) {
+            const Vec3d corner{i == threaded ? -0.375 : 0.375, -0.375, 2.0 * i};
+            add_open_box(tubes, {corner, corner + Vec3d{1, 1, 1.5}}, false);
+        }
+        const Mesh<T> rack = mesh_of(posed<T>(tubes, {}));
+        ASSERT_EQ(rack.contains(Vec3<T>::from(Vec3d{0.125, 0.125, 2 * threaded + 0.75})), threaded >= 0);
+        expect_to_reach_in(rack, rod, random_pose<T>(poses, 100), threaded >= 0);
+    }
+}
+
 /// The rod is long, and its tube is far from the middle of the rack.
 TYPED_TEST(SceneSolidsTest, ARodThroughAnyOpenTubeOfARackCollides) {
     using T = TypeParam;
@@ -131,11 +205,8 @@ TYPED_TEST(SceneSolidsTest, ARodThroughAnyOpenTubeOfARackCollides) {
         // The rod has a corner on the tube's axis, which is 1 from the walls.
         for (const Clash<T>& clash : clashes)
             EXPECT_TRUE(clash.kind == ClashKind::overlap && clash.depth > 0.9) << clash.depth;
-        for (const MeshOrConvex<T>& link : {MeshOrConvex<T>(scene.mesh(1)), MeshOrConvex<T>(Box<T>::from(rod))}) {
-            bool collides[1];
-            Bodies<T>({rack, link}).collides(std::vector{pose, pose}, collides);
-            EXPECT_EQ(collides[0], is_within);
-        }
+        EXPECT_EQ(do_bodies_collide<T>(rack, scene.mesh(1), pose), is_within);
+        EXPECT_EQ(do_bodies_collide<T>(rack, Box<T>::from(rod), pose), is_within);
     }
 }
 
