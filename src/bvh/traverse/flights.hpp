@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 
 #include "boxen/exact/config.hpp"
 
@@ -31,5 +32,27 @@ struct Flights {
         std::size_t size_;
     };
 };
+
+/// Sorts flights by what is on top of their stacks, without a branch, and gives those that are done. `ItemFlag` is the
+/// top bit, which marks an item there. It is 0 if items are tested with their node, so that `at_nodes` has all flights.
+template <auto ItemFlag, class Flight, std::size_t Capacity>
+BOXEN_HOT Flights<Flight, Capacity> regroup(Flights<Flight, Capacity>& at_nodes,
+                                            Flights<Flight, Capacity>& at_items) noexcept {
+    if constexpr (ItemFlag != 0) {
+        for (Flight* const flight : at_items.all()) at_nodes.add(flight);
+    }
+    Flights<Flight, Capacity> landed;
+    std::size_t nodes = 0, items = 0;
+    for (std::size_t i = 0, count = at_nodes.size; i < count; ++i) {
+        Flight* const flight = at_nodes.flights[i];
+        at_nodes.flights[nodes] = at_items.flights[items] = landed.flights[i - nodes - items] = flight;
+        const std::size_t is_item = (flight->targets[flight->top] & ItemFlag) != 0 ? 1 : 0;
+        items += is_item;
+        nodes += (flight->top != 0 ? 1 : 0) - is_item;
+    }
+    at_items.size = items;
+    landed.size = std::exchange(at_nodes.size, nodes) - nodes - items;
+    return landed;
+}
 
 }  // namespace boxen::detail

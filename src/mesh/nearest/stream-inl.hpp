@@ -48,7 +48,7 @@ public:
             visit_nodes(at_nodes);
             screen_leaves(at_leaves, finders);
             bound_triangles(finders);
-            const FlightList landed = regroup(at_nodes, at_leaves);
+            const FlightList landed = regroup<item_flag>(at_nodes, at_leaves);
             for (Flight* const flight : landed.all()) {
                 flight->candidates->settle();
                 *flight->found = flight->candidates->nearest();
@@ -129,23 +129,6 @@ private:
         }
         for (Flight* const flight : finders.all())
             flight->top = drop_beyond(highest_key(flight->metric.horizon), flight->top, flight->keys, flight->targets);
-    }
-
-    /// By what each visits next. Gives those that are done.
-    HWY_INLINE FlightList regroup(FlightList& at_nodes, FlightList& at_leaves) const {
-        for (Flight* const flight : at_leaves.all()) at_nodes.add(flight);
-        FlightList landed;
-        std::size_t nodes = 0, leaves = 0;
-        for (std::size_t i = 0, count = at_nodes.size; i < count; ++i) {
-            Flight* const flight = at_nodes.flights[i];
-            at_nodes.flights[nodes] = at_leaves.flights[leaves] = landed.flights[i - nodes - leaves] = flight;
-            const StackTarget target = flight->targets[flight->top];
-            leaves += target / item_flag;
-            nodes += (flight->top != 0 ? 1 : 0) - target / item_flag;
-        }
-        at_leaves.size = leaves;
-        landed.size = std::exchange(at_nodes.size, nodes) - nodes - leaves;
-        return landed;
     }
 
     MeshView<T> mesh_;

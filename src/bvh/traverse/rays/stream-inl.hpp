@@ -40,7 +40,7 @@ public:
             push_branches(forked);
             test_items(at_items, finders);
             for (Flight* const flight : finders.all()) take_items(*flight);
-            const FlightList landed = regroup(at_nodes, at_items);
+            const FlightList landed = regroup < Grouped<Leaves> ? item_flag : 0 > (at_nodes, at_items);
             for (Flight* const flight : landed.all()) {
                 chunk_.winners.places[flight->line] = flight->best.place;
                 if (next < lines.size()) at_nodes.add(launch(*flight, lines[next++]));
@@ -76,7 +76,7 @@ private:
         TimedLanes<T> items;  // its `low` first holds the keys of the branches
         BestHit<T> best;
         StackKey keys[stack_size + node_width];
-        StackTarget nodes[stack_size + node_width];
+        StackTarget targets[stack_size + node_width];
     };
 
     using FlightList = Flights<Flight, width>;
@@ -94,7 +94,7 @@ private:
         flight.best = {t_max, t_max};
         flight.top = 1;
         flight.settled = flight.items.matters = 0;
-        flight.nodes[0] = flight.nodes[1] = 0;
+        flight.targets[0] = flight.targets[1] = 0;
         return &flight;
     }
 
@@ -128,7 +128,7 @@ private:
         Filler visits(at_items);
         for (Flight* const flight : flying.all()) {
             const std::size_t top = flight->top;
-            flight->group = flight->nodes[top];
+            flight->group = flight->targets[top];
             const Node<T>& node = all.bvh.node(flight->group);
             unsigned reached = 0;
             for (std::size_t first = 0; first < node_width; first += step) {
@@ -144,11 +144,11 @@ private:
             // No step asks whether there are none, or GCC would branch on that.
             const auto lone = static_cast<unsigned>(std::countr_zero(branches | 1U << (node_width - 1)));
             flight->branches = branches;
-            flight->nodes[top] = target_in<items_as>(node, lone);
+            flight->targets[top] = target_in<items_as>(node, lone);
             if constexpr (What == Wanted::first_hit) flight->keys[top] = 0;
             const std::size_t new_top = top - ((branches - 1) >> 31);
             flight->top = static_cast<unsigned>(new_top);
-            prefetch_entry(all, flight->nodes[new_top]);
+            prefetch_entry(all, flight->targets[new_top]);
             forks.add_if((branches & (branches - 1)) != 0, flight);
             if constexpr (!Grouped<Leaves>) visits.add_if((flight->items.matters = reached & node.items) != 0, flight);
         }
@@ -162,10 +162,10 @@ private:
             const unsigned branches = flight->branches;
             // On the benchmark's meshes, any hit is found soonest in the box that the line leaves last.
             write_sorted<items_as, What == Wanted::any_hit>(all.bvh.node(flight->group), branches, flight->items.low,
-                                                            flight->keys + top, flight->nodes + top);
+                                                            flight->keys + top, flight->targets + top);
             const std::size_t new_top = top - 1 + static_cast<unsigned>(std::popcount(branches));
             flight->top = static_cast<unsigned>(new_top);
-            prefetch_entry(all, flight->nodes[new_top]);
+            prefetch_entry(all, flight->targets[new_top]);
             if (HWY_UNLIKELY(new_top > stack_size)) abandon(*flight);
         }
     }
@@ -177,8 +177,8 @@ private:
         for (Flight* const flight : at_items.all()) {
             unsigned reached = flight->items.matters;
             if constexpr (Grouped<Leaves>) {
-                flight->group = flight->nodes[flight->top--] ^ item_flag;
-                prefetch_entry(all, flight->nodes[flight->top]);
+                flight->group = flight->targets[flight->top--] ^ item_flag;
+                prefetch_entry(all, flight->targets[flight->top]);
                 reached = all.used(flight->group);
             }
             const LineVectors<V> line = line_of(*flight);
@@ -203,30 +203,11 @@ private:
         }
         if constexpr (What == Wanted::first_hit) {
             flight.horizon = horizon_for(flight.best.high);
-            flight.top = drop_beyond(highest_key(flight.horizon), flight.top, flight.keys, flight.nodes);
-            prefetch_entry(chunk_.leaves, flight.nodes[flight.top]);
+            flight.top = drop_beyond(highest_key(flight.horizon), flight.top, flight.keys, flight.targets);
+            prefetch_entry(chunk_.leaves, flight.targets[flight.top]);
         } else {
             flight.top = 0;
         }
-    }
-
-    /// By what each visits next. Gives those that are done.
-    HWY_INLINE static FlightList regroup(FlightList& at_nodes, FlightList& at_items) {
-        if constexpr (Grouped<Leaves>) {
-            for (Flight* const flight : at_items.all()) at_nodes.add(flight);
-        }
-        FlightList landed;
-        std::size_t nodes = 0, items = 0;
-        for (std::size_t i = 0, count = at_nodes.size; i < count; ++i) {
-            Flight* const flight = at_nodes.flights[i];
-            at_nodes.flights[nodes] = at_items.flights[items] = landed.flights[i - nodes - items] = flight;
-            const std::size_t is_item = Grouped<Leaves> ? flight->nodes[flight->top] / item_flag : 0;
-            items += is_item;
-            nodes += (flight->top != 0 ? 1 : 0) - is_item;
-        }
-        at_items.size = items;
-        landed.size = std::exchange(at_nodes.size, nodes) - nodes - items;
-        return landed;
     }
 
     StreamSlabs<T> slabs_;
