@@ -39,12 +39,21 @@ struct MeetingTriangles {
         if (meshes.fans != nullptr && lanes != 0)
             lanes = meshes.fans->narrow(own.place, theirs.own.bvh.index_of(node), lanes);
         if (HWY_LIKELY((home.turned & node.turned) == nowhere) || lanes == 0) return lanes;
-        return lanes & lanes_near(probe_of(ours, home, lane_of(own.place)), theirs, node);
+        return lanes & near_turned(ours, own.place, theirs, node);
+    }
+
+    HWY_NOINLINE static unsigned near_turned(const PlacedMesh<T>& ours, Place own, const PlacedMesh<T>& theirs,
+                                             const Node<T>& node) {
+        return lanes_near(probe_of(ours, ours.own.bvh.node(leaf_of(own)), lane_of(own)), theirs, node);
     }
 
     template <class Add>
     HWY_INLINE bool pair_up(const PairProbe<T>& item, Leaf<T> node, unsigned lanes, const Add& add) const {
-        if (lanes == 0) return true;
+        return lanes == 0 || pair_with_leaves(item, node, lanes, add);
+    }
+
+    template <class Add>
+    HWY_NOINLINE bool pair_with_leaves(const PairProbe<T>& item, Leaf<T> node, unsigned lanes, const Add& add) const {
         const PlacedMesh<T>& theirs = meshes.side(!item.is_of_first);
         const SeenLeaf own(meshes.side(item.is_of_first), meshes.side(item.is_of_first).own.leaves[item.index]);
         const auto add_in_order = [&](Index a, Index b)

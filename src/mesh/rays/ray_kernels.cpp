@@ -31,15 +31,16 @@ struct OneMesh {
 
 template <Wanted What, Real T>
 struct MeshAlong : LeavesAlong<T, false> {
-    TriangleSearch<What, T, OneMesh<T>>& search;
+    TriangleSearch<T, OneMesh<T>>& search;
     unsigned most_settled;
 
     HWY_INLINE bool visit(Index group) {
         const TriangleLeaf<T>& leaf = this->mesh.leaves[group];
-        if (HWY_LIKELY(!search.take(opaque(this->line), leaf, 0, group, leaf.used(), search.keep == nullptr)))
+        if (HWY_LIKELY(
+                !search.template take<What>(opaque(this->line), leaf, 0, group, leaf.used(), search.keep == nullptr)))
             return true;
         if constexpr (What == Wanted::first_hit) this->line.slabs.end_at(search.horizon());
-        return !search.is_done() && search.settled <= most_settled;
+        return !search.is_done(What) && search.settled <= most_settled;
     }
 };
 
@@ -60,7 +61,7 @@ HWY_NOINLINE void admit_parallel(FusedSlabs<T>& slabs, const MeshView<T>& mesh, 
 template <Wanted What, Real T>
 HWY_INLINE Place find(const MeshView<T>& mesh, const Line<T>& line, const KeepHit<T>* keep, Meter& meter,
                       Coherence& coherence) {
-    TriangleSearch<What, T, OneMesh<T>> search{{mesh}, line, keep, meter};
+    TriangleSearch<T, OneMesh<T>> search{{mesh}, line, keep, meter};
     FilteredLine<T> filtered(opaque(line), mesh.is_ordinary);
     unsigned most_settled = ~0U;
     if (HWY_UNLIKELY(!filtered.slabs.is_usable)) {
@@ -71,9 +72,9 @@ HWY_INLINE Place find(const MeshView<T>& mesh, const Line<T>& line, const KeepHi
     if (HWY_LIKELY(filtered.slabs.is_usable)) {
         MeshAlong<What, T> items{{mesh, filtered}, search, most_settled};
         coherence.note(walk_along(mesh.bvh, filtered.slabs, items, coherence.is_high(), meter));
-        if (HWY_LIKELY(search.settled <= most_settled) || search.is_done()) return search.best.place;
+        if (HWY_LIKELY(search.settled <= most_settled) || search.is_done(What)) return search.best.place;
     }
-    GeneralSearch<What, T, OneMesh<T>>::run(search, 0, mesh.is_ordinary);
+    GeneralSearch<T, OneMesh<T>>::run(search, What, 0, mesh.is_ordinary);
     return search.best.place;
 }
 

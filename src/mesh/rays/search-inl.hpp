@@ -34,7 +34,7 @@ struct NotInPlane : Filter<T, Line<T>> {
     }
 };
 
-template <Wanted What, Real T, class Leaves>
+template <Real T, class Leaves>
 struct TriangleSearch {
     Leaves leaves;
     const Line<T>& line;
@@ -43,7 +43,9 @@ struct TriangleSearch {
     BestHit<T> best{line.t_max, line.t_max};
     unsigned settled = 0;
 
-    [[nodiscard]] HWY_INLINE bool is_done() const { return What == Wanted::any_hit && best.place != nowhere; }
+    [[nodiscard]] HWY_INLINE bool is_done(Wanted what) const {
+        return what == Wanted::any_hit && best.place != nowhere;
+    }
 
     /// A triangle that ties with the best may truly lie a little farther.
     [[nodiscard]] HWY_INLINE T horizon() const {
@@ -51,6 +53,7 @@ struct TriangleSearch {
     }
 
     /// Some lanes of a leaf, in the world. False if none of them matters. Unless `trusts_bounds`, its time is exact.
+    template <Wanted What>
     HWY_INLINE bool take(const FilteredLine<T>& filtered, const TriangleLanes<T>& triangles, Index instance,
                          Index group, unsigned lanes, bool trusts_bounds) {
         TimedLanes<T> timed;
@@ -82,15 +85,15 @@ struct LeavesAlong {
 };
 
 /// The walk for any line that is valid, with the boxes as they lie in the world. It can pass over ties.
-template <Wanted What, Real T, class Leaves>
+template <Real T, class Leaves>
 class GeneralSearch {
 public:
     static constexpr bool expects_ties = !Nested<Leaves>;
 
-    HWY_NOINLINE static void run(TriangleSearch<What, T, Leaves>& search, Index instance, bool are_ordinary) {
+    HWY_NOINLINE static void run(TriangleSearch<T, Leaves>& search, Wanted what, Index instance, bool are_ordinary) {
         NotInPlane<T> filter(search.line);
         if (filter.meets_nothing()) return;
-        GeneralSearch self(search, instance, are_ordinary);
+        GeneralSearch self(search, what, instance, are_ordinary);
         const auto mesh = inner_leaves(search.leaves, instance);
         InWorld<T, AlongLine<T, NotInPlane<T>>> metric{{filter}, mesh.placement};
         if (search.best.place != nowhere) metric.limit_to(search.horizon());
@@ -103,12 +106,9 @@ public:
         const auto mesh = inner_leaves(search_.leaves, instance_);
         const auto take_triangles = [&](const TriangleLeaf<T>& leaf, unsigned lanes, const T* /*keys*/)
                                         BOXEN_LANE_LAMBDA {
-                                            TriangleLanes<T> room;
-                                            if (search_.take(line_, in_world<T>(mesh.placement, leaf, room), instance_,
-                                                             leaf_of(mesh.place(leaf, 0)), lanes, false) &&
-                                                search_.best.place != nowhere)
+                                            if (weigh(leaf, lanes) && search_.best.place != nowhere)
                                                 walk.metric.limit_to(search_.horizon());
-                                            return !search_.is_done();
+                                            return !search_.is_done(what_);
                                         };
         return NearLeaves<T, decltype(take_triangles)>{mesh, search_.meter, take_triangles}.take(walk, node, items,
                                                                                                  keys);
@@ -124,11 +124,19 @@ public:
     }
 
 private:
-    HWY_INLINE GeneralSearch(TriangleSearch<What, T, Leaves>& search, Index instance, bool are_ordinary)
-        : search_(search), line_(search.line, are_ordinary), instance_(instance) {}
+    HWY_INLINE GeneralSearch(TriangleSearch<T, Leaves>& search, Wanted what, Index instance, bool are_ordinary)
+        : search_(search), line_(search.line, are_ordinary), what_(what), instance_(instance) {}
 
-    TriangleSearch<What, T, Leaves>& search_;
+    HWY_NOINLINE bool weigh(const TriangleLeaf<T>& leaf, unsigned lanes) {
+        const auto mesh = inner_leaves(search_.leaves, instance_);
+        TriangleLanes<T> room;
+        return search_.template take<Wanted::first_hit>(line_, in_world<T>(mesh.placement, leaf, room), instance_,
+                                                        leaf_of(mesh.place(leaf, 0)), lanes, false);
+    }
+
+    TriangleSearch<T, Leaves>& search_;
     FilteredLine<T> line_;
+    Wanted what_;
     Index instance_;
 };
 

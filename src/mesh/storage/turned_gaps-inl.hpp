@@ -117,7 +117,7 @@ HWY_NOINLINE void bound_turned_gaps(const GapProbe<T>& probe, const TurnedLanes<
 
 /// The same for any node, whose boxes count as turned if it has no others.
 template <Real T>
-HWY_INLINE void bound_turned_gaps(const GapProbe<T>& probe, const PlacedMesh<T>& mesh, const Node<T>& node, T* gaps) {
+HWY_NOINLINE void bound_turned_gaps(const GapProbe<T>& probe, const PlacedMesh<T>& mesh, const Node<T>& node, T* gaps) {
     TurnedLanes<T> room;
     for (unsigned lane = 0; node.turned == nowhere && lane < node_width; ++lane)
         room.set(lane, unturned(node.boxes.get(lane)));

@@ -16,12 +16,17 @@
 HWY_BEFORE_NAMESPACE();
 namespace boxen::detail::HWY_NAMESPACE {
 
+template <Real T>
+HWY_NOINLINE unsigned lanes_near(const Box<T>& region, const PlacedMesh<T>& mesh, const Node<T>& node) {
+    const Box<T> within = intersection(region, mesh.in_world(node.boxes.bounds()));
+    return within.is_empty() ? ~0U : lanes_near(GapProbe<T>::of(within), mesh, node);
+}
+
 /// The lanes of a node that may meet a box, as far as its turned boxes tell. With no box, all.
 template <Real T>
 HWY_INLINE unsigned narrow_to(const Box<T>* region, const PlacedMesh<T>& mesh, const Node<T>& node, unsigned lanes) {
     if (HWY_LIKELY(node.turned == nowhere) || region == nullptr || lanes == 0) return lanes;
-    const Box<T> within = intersection(*region, mesh.in_world(node.boxes.bounds()));
-    return within.is_empty() ? lanes : lanes & lanes_near(GapProbe<T>::of(within), mesh, node);
+    return lanes & lanes_near(*region, mesh, node);
 }
 
 template <Real T, class F>

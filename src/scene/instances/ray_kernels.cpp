@@ -71,7 +71,7 @@ public:
     HWY_INLINE bool visit(Index instance) {
         enter(instance);
         if constexpr (What == Wanted::first_hit) in_world_.slabs.end_at(search_.horizon());
-        return !search_.is_done();
+        return !search_.is_done(What);
     }
 
     template <class Walk>
@@ -81,8 +81,8 @@ public:
             enter(node.item(lane));
             if (search_.best.place != nowhere) walk.metric.limit_to(search_.horizon());
             lanes = (lanes ^ 1U << lane) & lanes_up_to(keys, walk.metric.horizon);
-        } while (lanes != 0 && !search_.is_done());
-        return !search_.is_done();
+        } while (lanes != 0 && !search_.is_done(What));
+        return !search_.is_done(What);
     }
 
 private:
@@ -99,7 +99,7 @@ private:
             opaque(this->line).test(this->mesh.leaves[group], note, [](auto... /*verdicts*/) BOXEN_LANE_LAMBDA {});
             if (HWY_LIKELY(survivors == 0) || !scene.weigh(instance, group, survivors)) return true;
             this->line.slabs.end_at(scene.search_.horizon());
-            return !scene.search_.is_done();
+            return !scene.search_.is_done(What);
         }
     };
 
@@ -115,7 +115,7 @@ private:
         const Instance<T>& entered = search_.leaves.instances[instance];
         FilteredLine<T, true> line(search_.line, entered.frame());
         if (HWY_UNLIKELY(!line.slabs.is_usable))
-            return GeneralSearch<What, T, InstanceLeaves<T>>::run(search_, instance, false);
+            return GeneralSearch<T, InstanceLeaves<T>>::run(search_, What, instance, false);
         line.slabs.end_at(search_.horizon());
         InstanceAlong items{{entered.view(), line}, *this, instance};
         walk_along(entered.view().bvh, line.slabs, items, false, search_.meter);
@@ -124,11 +124,11 @@ private:
     HWY_NOINLINE bool weigh(Index instance, Index group, unsigned lanes) {
         const auto mesh = search_.leaves.inner(instance);
         TriangleLanes<T> room;
-        return search_.take(in_world_, mesh.triangles_of(group, room), instance, group, lanes & mesh.used(group),
-                            search_.keep == nullptr);
+        return search_.template take<What>(in_world_, mesh.triangles_of(group, room), instance, group,
+                                           lanes & mesh.used(group), search_.keep == nullptr);
     }
 
-    TriangleSearch<What, T, InstanceLeaves<T>> search_;
+    TriangleSearch<T, InstanceLeaves<T>> search_;
     FilteredLine<T> in_world_;
 };
 
