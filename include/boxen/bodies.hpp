@@ -94,12 +94,13 @@ public:
     void collides(std::span<const Mat4<T>> poses, std::span<bool> results, const Execution& execution = {}) const;
 
     /// For each configuration, the pair with the least distance, if that is at most `max_distance`. Of equals, it is
-    /// the first in the list. The distance may come before the execution, or after it.
+    /// the first in the list. A floating-point distance may also come before the execution; an integer there is a
+    /// count of threads.
     void separations(std::span<const Mat4<T>> poses, std::span<std::optional<BodySeparation<T>>> results,
                      const Execution& execution = {}, T max_distance = detail::stored_infinity<T>) const;
-    template <std::floating_point Distance>
+    template <std::floating_point Distance, detail::ExecutionLike How = Execution>
     BOXEN_INLINE void separations(std::span<const Mat4<T>> poses, std::span<std::optional<BodySeparation<T>>> results,
-                                  Distance max_distance, const Execution& execution = {}) const {
+                                  Distance max_distance, const How& execution = {}) const {
         separations(poses, results, execution, static_cast<T>(max_distance));
     }
 

@@ -51,4 +51,12 @@ private:
     friend detail::Executor;
 };
 
+namespace detail {
+
+/// For an argument after a distance. Were it an Execution, a count there would fit the other order just as well.
+template <class How>
+concept ExecutionLike = std::convertible_to<const How&, Execution> && !std::floating_point<How>;
+
+}  // namespace detail
+
 }  // namespace boxen

@@ -129,6 +129,10 @@ using MeshPointf = MeshPoint<float>;
 using MeshPointd = MeshPoint<double>;
 using MeshContactf = MeshContact<float>;
 using MeshContactd = MeshContact<double>;
+using Slidef = Slide<float>;
+using Slided = Slide<double>;
+using Samplesf = Samples<float>;
+using Samplesd = Samples<double>;
 using Gapf = Gap<float>;
 using Gapd = Gap<double>;
 

@@ -167,13 +167,13 @@ public:
         return nearest_kept(point, max_distance, as_test<Index>(keep));
     }
 
-    /// found[i] = nearest(points[i], max_distance). Lengths that differ throw std::invalid_argument. The distance may
-    /// come before the execution, or after it.
+    /// found[i] = nearest(points[i], max_distance). Lengths that differ throw std::invalid_argument. A floating-point
+    /// distance may also come before the execution; an integer there is a count of threads.
     void nearest_each(std::span<const Vec3<T>> points, std::span<std::optional<Point>> found,
                       const Execution& execution = {}, T max_distance = stored_infinity<T>) const;
-    template <std::floating_point Distance>
+    template <std::floating_point Distance, ExecutionLike How = Execution>
     BOXEN_INLINE void nearest_each(std::span<const Vec3<T>> points, std::span<std::optional<Point>> found,
-                                   Distance max_distance, const Execution& execution = {}) const {
+                                   Distance max_distance, const How& execution = {}) const {
         nearest_each(points, found, execution, static_cast<T>(max_distance));
     }
 

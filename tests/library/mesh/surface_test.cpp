@@ -99,6 +99,10 @@ void expect_plain_arguments_to_mean_what_they_say(const Surface& surface) {
     EXPECT_TRUE(found[0] && !found[1]);
     surface.nearest_each(points, found, 2);
     EXPECT_TRUE(found[0] && found[1]);
+    surface.nearest_each(points, found, 1.5, 16);
+    EXPECT_TRUE(found[0] && !found[1]);
+    surface.nearest_each(points, found, 16.0F, {2, [](double /*done*/) {}});
+    EXPECT_TRUE(found[0] && found[1]);
 }
 
 TYPED_TEST(SurfaceTest, ThreeNumbersAreAPointAndAFractionIsNoThreadCount) {

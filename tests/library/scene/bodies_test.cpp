@@ -31,7 +31,7 @@ template <class T>
 std::vector<NearestBodies<T>> separations_of(const Bodies<T>& bodies, const std::vector<Mat4<T>>& poses,
                                              T limit = infinity<T>, unsigned threads = 1) {
     std::vector<NearestBodies<T>> results(poses.size() / bodies.size());
-    bodies.separations(poses, results, threads, limit);
+    bodies.separations(poses, results, limit, threads);
     return results;
 }
 
