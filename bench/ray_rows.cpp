@@ -29,7 +29,7 @@ Rays bounce_rays(const Meshf& mesh) {
     return rays;
 }
 
-// One kind of rays at one set of data, which is a mesh, a tree of boxes, or the crowd.
+// One kind of rays at one set of data, which is a mesh, a tree of boxes, or a crowd.
 struct Workload {
     enum Holder { mesh, tree, crowd } holder;
     std::string data;
@@ -40,7 +40,7 @@ struct Workload {
     }
 
     Rays rays() const {
-        if (holder == crowd) return rays_named(kind, boxen_crowd().bounds());
+        if (holder == crowd) return rays_named(kind, boxen_crowd(data).bounds());
         return kind == "bounce" ? bounce_rays(boxen_mesh(data)) : rays_named(kind, bounds_of(boxes_named(data)));
     }
 
@@ -56,7 +56,7 @@ struct Workload {
     template <class T, class Make>
     Work with_boxen(Make make) const {
         if (holder == mesh) return make(boxen_mesh<T>(data), in_type<T>(rays()));
-        if (holder == crowd) return make(boxen_crowd<T>(), in_type<T>(rays()));
+        if (holder == crowd) return make(boxen_crowd<T>(data), in_type<T>(rays()));
         return make(BoxTree<T>(in_type<T>(boxes_named(data))), in_type<T>(rays()));
     }
 
@@ -73,7 +73,7 @@ struct Workload {
 
     peers::SharedScene embree_scene(Traversal traversal) const {
         if (holder == mesh) return peers::embree_scene(mesh_named(data), traversal);
-        if (holder == crowd) return peers::embree_scene(mesh_named("bunny"), plain(crowd_poses()), traversal);
+        if (holder == crowd) return peers::embree_scene(mesh_named("bunny"), plain(crowd_poses(data)), traversal);
         return peers::embree_scene(plain(boxes_named(data)), traversal);
     }
 };
@@ -315,12 +315,14 @@ void add_mesh_ray_rows(const std::string& data) {
 }
 
 void add_crowd_rows() {
-    for (const char* kind : {"camera", "random"}) add_first_hits_rows({Workload::crowd, "crowd", kind});
+    for (const char* data : {"few", "crowd"}) {
+        for (const char* kind : {"camera", "random"}) add_first_hits_rows({Workload::crowd, data, kind});
+    }
     const auto megabytes = [](std::size_t bytes) { return Figure{static_cast<double>(bytes) / 1e6}; };
     add_figures("memory/scene/crowd", "MB", std::nullopt,
-                {{"boxen", [=] { return megabytes(boxen_crowd().memory_bytes()); }},
+                {{"boxen", [=] { return megabytes(boxen_crowd("crowd").memory_bytes()); }},
                  {"Embree", [=] {
-                      return megabytes(peers::embree_instances_bytes(mesh_named("bunny"), plain(crowd_poses())));
+                      return megabytes(peers::embree_instances_bytes(mesh_named("bunny"), plain(crowd_poses("crowd"))));
                   }}});
 }
 

@@ -101,10 +101,10 @@ Work index_sums(BoxTree<T> tree, const Boxes& queries) {
 }
 
 template <class T = float>
-Scene<T> boxen_crowd() {
+Scene<T> boxen_crowd(const std::string& name) {
     const Mesh<T> bunny = boxen_mesh<T>("bunny");
     Scene<T> crowd;
-    for (const Mat4<T>& pose : in_type<T>(crowd_poses())) crowd.insert(bunny, pose);
+    for (const Mat4<T>& pose : in_type<T>(crowd_poses(name))) crowd.insert(bunny, pose);
     return crowd;
 }
 

@@ -307,9 +307,11 @@ std::vector<Mat4f> random_poses(std::size_t count, float reach) {
     });
 }
 
-std::vector<Mat4f> crowd_poses() {
-    return generated(24, 2000, [&](Random& random) {
-        const Vec3f place = random.vector(-1, 1), axis = random.direction(), draw = random.vector(0, 1);
+std::vector<Mat4f> crowd_poses(const std::string& name) {
+    const std::size_t count = name == "few" ? 30 : 2000;
+    const float spread = std::cbrt(static_cast<float>(count) / 2000);
+    return generated(24, count, [&](Random& random) {
+        const Vec3f place = random.vector(-1, 1) * spread, axis = random.direction(), draw = random.vector(0, 1);
         const float scale = 0.5F + draw.x;
         return Mat4f::translation({place.x * 30, place.y * 5, place.z * 30}) * Mat4f::rotation(axis, draw.y * 3.14F) *
                Mat4f::scaling({scale, scale, scale});

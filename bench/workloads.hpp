@@ -55,8 +55,8 @@ std::vector<Capsulef> query_capsules(std::size_t count);
 
 /// Turns about any axis, each followed by a move of up to `reach` along each axis.
 std::vector<Mat4f> random_poses(std::size_t count, float reach);
-/// For 2,000 bunnies in a slab, turned and scaled, of which some overlap.
-std::vector<Mat4f> crowd_poses();
+/// For the 2,000 bunnies of "crowd" or the 30 of "few": in a slab, turned and scaled, and some overlap.
+std::vector<Mat4f> crowd_poses(const std::string& name);
 
 /// Stored boxes picked at random and moved by up to their size.
 Boxes boxes_like(const Boxes& stored, std::size_t count);
