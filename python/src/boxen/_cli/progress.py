@@ -8,7 +8,7 @@ from types import TracebackType
 
 from tqdm import tqdm
 
-from .signals import cleaned_up_by
+from .signals import cleaned_up_by, unless_stalled
 
 _QUIET_SECONDS = 0.5
 _TICK_SECONDS = 0.1
@@ -37,7 +37,7 @@ class Progress:
         self._cleanup = ExitStack()
 
     def __enter__(self) -> "Progress":
-        self._cleanup.enter_context(cleaned_up_by(self._bar.close))
+        self._cleanup.enter_context(cleaned_up_by(lambda: unless_stalled(self._bar.close)))
         self._clock.start()
         return self
 
@@ -46,6 +46,7 @@ class Progress:
     ) -> None:
         self._ended.set()
         self._clock.join()
+        self._bar.close()
         self._cleanup.close()
 
     def step(self, label: str) -> None:

@@ -9,6 +9,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NoReturn
@@ -16,6 +17,7 @@ from typing import NoReturn
 from .errors import tell
 
 _ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_STALLED_SECONDS = 2
 
 _cleanups: list[Callable[[], object]] = []
 
@@ -32,7 +34,7 @@ def ended_by_signals() -> Iterator[None]:
 
 @contextmanager
 def cleaned_up_by(cleanup: Callable[[], object]) -> Iterator[None]:
-    """Calls it when the block ends, or when a signal ends the command. It may come twice, and must not wait."""
+    """Calls it when the block ends, or when a signal ends the command. It may come twice, and must not hang."""
     _cleanups.append(cleanup)
     try:
         yield
@@ -50,13 +52,20 @@ def temporary_folder() -> Iterator[Path]:
         yield Path(folder.name)
 
 
+def unless_stalled(write: Callable[[], object]) -> None:
+    """For last words. A terminal that was paused with Ctrl-S, or a full pipe, would block them for ever."""
+    writer = threading.Thread(target=write, daemon=True)
+    writer.start()
+    writer.join(_STALLED_SECONDS)
+
+
 def _end(number: int, frame: object) -> NoReturn:
     for cleanup in _cleanups[::-1]:
         with suppress(Exception):  # nothing may keep the command alive
             cleanup()
     if number == signal.SIGINT:
         with suppress(Exception):
-            tell("interrupted")
+            unless_stalled(partial(tell, "interrupted"))
     else:
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
