@@ -88,12 +88,30 @@ def test_a_signal_leaves_no_file(octahedron_file, name):
     assert list(Path().iterdir()) == [octahedron_file]
 
 
-def run_changed(change, arguments, number, handler=signal.SIG_DFL, stderr=subprocess.PIPE):
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_paused_terminal_does_not_hold_up_a_signal(octahedron_file):
+    import termios
+
+    screen, terminal = os.openpty()
+    run = subprocess.Popen(
+        [BOXEN, "render", octahedron_file, "-o", "p.png", "--size", "4000", "4000"],
+        stderr=terminal,
+        preexec_fn=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL),
+    )
+    with run, open(screen, "rb", buffering=0) as shown, open(terminal, "wb"):
+        while b"%" not in shown.read(1000):
+            pass
+        termios.tcflow(terminal, termios.TCOOFF)
+        run.terminate()
+        assert run.wait(timeout=60) == -signal.SIGTERM
+    assert list(Path().iterdir()) == [octahedron_file]
+
+
+def run_changed(change, arguments, number, handler=signal.SIG_DFL):
     script = f"import signal, sys\n{change}\nfrom boxen._cli.main import main\nsys.exit(main())"
     done = subprocess.run(
         [sys.executable, "-c", script, *arguments.split()],
-        stderr=stderr,
-        timeout=120,
+        capture_output=True,
         preexec_fn=lambda: signal.signal(number, handler),
         env={**os.environ, "TMPDIR": str(Path.cwd())},
     )
@@ -124,29 +142,6 @@ def test_no_library_can_swallow_a_signal(octahedron_file, name, ending):
     assert old.read_bytes() == b"old"
     assert run_changed(change, arguments + "old.npz", number, signal.SIG_IGN) == (0, b"")
     assert old.read_bytes() == b"new"
-
-
-PAUSE_THE_TERMINAL = """
-import termios, time
-from boxen._cli.commands import voxelize
-def write_voxels(*arguments):
-    time.sleep(1)
-    termios.tcflow(2, termios.TCOOFF)
-    time.sleep(0.3)
-    signal.raise_signal(signal.SIGTERM)
-voxelize.write_voxels = write_voxels
-"""
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-def test_a_paused_terminal_does_not_hold_up_a_signal(octahedron_file):
-    screen, terminal = os.openpty()
-    arguments = f"voxelize {octahedron_file} --resolution 4 -o v.npz"
-    assert run_changed(PAUSE_THE_TERMINAL, arguments, signal.SIGTERM, stderr=terminal) == (-15, None)
-    os.close(terminal)
-    assert b"%|" in os.read(screen, 1000)
-    os.close(screen)
-    assert list(Path().iterdir()) == [octahedron_file]
 
 
 SLOW_MESHER = """
