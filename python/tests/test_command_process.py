@@ -98,7 +98,7 @@ def test_a_paused_terminal_does_not_hold_up_a_signal(octahedron_file):
         stderr=terminal,
         preexec_fn=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL),
     )
-    with run, open(screen, "rb", buffering=0) as shown, open(terminal, "wb"):
+    with run, os.fdopen(screen, "rb", buffering=0) as shown, os.fdopen(terminal, "wb"):
         while b"%" not in shown.read(1000):
             pass
         termios.tcflow(terminal, termios.TCOOFF)
