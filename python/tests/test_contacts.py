@@ -140,3 +140,12 @@ def test_a_character_is_pushed_out_and_slides(dtype):
         displacement, (contact,) = level.move_and_slide(Sphere((-1.2, 0, 0), 0.5), (2, 1, 0))
         assert (*displacement, contact.t) == pytest.approx((1, 1, 0, 0.5), abs=1e-5) and contact.normal == (-1, 0, 0)
         assert level.move_and_slide(Sphere((-1, 0, 0), 0.5), (2, 1, 0), keep=lambda _: False).displacement == (2, 1, 0)
+
+
+def test_a_bare_segment_slides_onto_a_triangle_in_its_plane_but_not_across_one(dtype):
+    floor = boxen.Mesh([[0, 0, 0], [4, 0, 0], [0, 4, 0]], [[0, 1, 2]], dtype)
+    for low, high in ((0, 0), (0, 1)):
+        slide = floor.move_and_slide(boxen.Capsule((-1, 1, low), (-1, 2, high), 0), (2, 0, 0))
+        assert (tuple(slide.displacement), len(slide.contacts)) == ((2, 0, 0), 0)
+    stopped = floor.move_and_slide(boxen.Capsule((-1, 1, -1), (-1, 2, 1), 0), (2, 0, 0))
+    assert 0.999 < stopped.displacement[0] < 1

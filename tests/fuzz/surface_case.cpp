@@ -64,13 +64,26 @@ const char* sweep_fault(const Mesh<T>& mesh, const Capsule<T>& capsule, const Ve
     return nullptr;
 }
 
+/// True for a point or a segment that came to touch the triangle from within its plane.
+template <class T>
+bool skims(const Capsule<T>& start, const Capsule<T>& end, const Triangle<T>& t) {
+    const auto lies_along = [&](const Segment<T>& path) {
+        return path.a != path.b && oracle::sign_of_gap<T>(path, t) <= 0 && !oracle::hit(t, path);
+    };
+    return start.radius == 0 &&
+           (lies_along({start.a, end.a}) || lies_along({start.b, end.b}) || lies_along({end.a, end.b}));
+}
+
 template <class T>
 const char* slide_fault(const Mesh<T>& mesh, const Capsule<T>& capsule, const Vec3<T>& way) {
     const Capsule<T> slid = moved_by(capsule, mesh.move_and_slide(capsule, way).displacement);
     const Vec3<T> push = mesh.push_out(capsule);
     const auto is_free = [&](const Capsule<T>& own) {
         for (Index i = 0; i < mesh.size(); ++i) {
-            if (oracle::sign_of_gap<T>(own, mesh.triangle(i)) < (own.radius == 0 ? 1 : 0)) return false;
+            const Triangle<T> t = mesh.triangle(i);
+            if (oracle::sign_of_gap<T>(own, t) < (own.radius == 0 ? 1 : 0) &&
+                !(&own == &slid && skims(capsule, slid, t)))
+                return false;
         }
         return true;
     };
